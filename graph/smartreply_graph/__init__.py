@@ -1,0 +1,1 @@
+"""The response set: canonical forms, the graph, propagation, discovery and review."""

@@ -1,0 +1,1 @@
+"""Beam jobs, training, evaluation, and the build that orders them."""

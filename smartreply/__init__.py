@@ -1,0 +1,1 @@
+"""Three short replies to an email, or silence and the reason."""

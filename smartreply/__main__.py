@@ -1,0 +1,3 @@
+from smartreply.cli import main
+
+main()

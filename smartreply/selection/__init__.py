@@ -1,0 +1,1 @@
+"""From scores to three replies: trie, beam search, diversity and slots."""

@@ -1,0 +1,1 @@
+"""Language, sentences, tokens and anonymization, shared by training and serving."""
