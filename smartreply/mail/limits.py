@@ -1,0 +1,20 @@
+"""How much one message may ask of us. Each limit lies far above real mail; below them, time is linear."""
+
+from smartreply.errors import SmartReplyError
+
+MAX_MESSAGE_BYTES = 64 * 2**20
+"""A raw message, attachments included."""
+MAX_TEXT_CHARACTERS = 4 * 2**20
+"""A plain or HTML body, and therefore also a line."""
+MAX_LINES = 200_000
+MAX_HEADER_CHARACTERS = 2**20
+MAX_HTML_DEPTH = 2_000
+
+
+class LimitError(SmartReplyError):
+    """A message is past a limit."""
+
+
+def check_limit(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise LimitError(f"the message is past the limit of {limit:,} {what}")
