@@ -1,0 +1,91 @@
+"""A trained model in memory."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from smartreply.model.dual_encoder import reply_points
+from smartreply.model.encoder import DIMENSION, load_encoder
+from smartreply.model.features import Features
+from smartreply.model.layers import Weights
+from smartreply.model.lstm import Decoder
+from smartreply.model.responses import Response
+from smartreply.model.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What is fitted on validation mail once the networks are trained."""
+
+    sensitive: float = 0.5
+    automated: float = 0.5
+    """Scores above these two mean silence."""
+    trigger: float = 0.5
+    trigger_percentiles: Sequence[float] = ()
+    """The 101 percentiles of the trigger score on validation mail, which turn a rate into a threshold."""
+    fusion: Sequence[float] = (1.0, 0.0, 0.0, 0.0)
+    """The weights of selection.ranking.SCORES."""
+    most_divergence: float = 1.0
+    least_confidence: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    words: Vocabulary
+    reply_words: Vocabulary
+    labels: Vocabulary
+    """The intents and acts that have an embedding."""
+    trained: dict[str, list[int]]
+    """The label rows that each response had in training, by id, so that renaming or moving it costs nothing."""
+    weights: Weights
+    calibration: Calibration = Calibration()
+    responses: Sequence[Response] = ()
+    blocked: frozenset[str] = frozenset()
+    """Ids that no profile may bring back."""
+    vectors: np.ndarray = field(default_factory=lambda: np.zeros((0, DIMENSION), np.float32))
+    """The sentence vector of each response."""
+    genericness: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
+    """The log-probability of each response after a message that says nothing."""
+
+    def serving(self, responses: Sequence[Response], blocked: Iterable[str] = ()) -> "Model":
+        """The same networks with another response set, whose words they need not know."""
+        vectors = dict(zip((response.text for response in self.responses), self.vectors, strict=True))
+        new = [response.text for response in responses if response.text not in vectors]
+        vectors.update(zip(new, load_encoder().encode_all(new), strict=True))
+        spellings = [self.reply_words.ids(response.text) for response in responses]
+        return replace(
+            self,
+            responses=tuple(responses),
+            blocked=frozenset(blocked),
+            vectors=as_stored(np.array([vectors[response.text] for response in responses]).reshape(-1, DIMENSION)),
+            genericness=as_stored(Decoder(self.weights, Features.blank()).score(spellings)),
+        )
+
+    @cached_property
+    def spellings(self) -> list[list[int]]:
+        return [self.reply_words.ids(response.text) for response in self.responses]
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """The dual encoder's point for each response. One added since training borrows a sibling's labels."""
+        siblings = {old.intent: self.trained[old.id] for old in reversed(self.responses) if old.id in self.trained}
+        rows = [
+            self.trained.get(response.id) or siblings.get(response.intent) or label_rows(self.labels, response)
+            for response in self.responses
+        ]
+        return reply_points(self.weights, self.vectors, np.array(rows, dtype=int).reshape(-1, 2))
+
+
+def label_names(response: Response) -> tuple[str, str]:
+    return f"intent {response.intent}", f"act {response.act}"
+
+
+def label_rows(labels: Vocabulary, response: Response) -> list[int]:
+    return [labels.id(name) for name in label_names(response)]
+
+
+def as_stored(values: np.ndarray) -> np.ndarray:
+    """Rounded to the half precision of the model folder, so that saving changes no answer."""
+    return values.astype(np.float16).astype(np.float32)

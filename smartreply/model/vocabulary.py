@@ -1,0 +1,25 @@
+"""Words as numbers."""
+
+from collections.abc import Iterable
+
+from smartreply.text.tokens import tokenize
+
+PADDING, UNKNOWN, BOUNDARY = range(3)
+"""BOUNDARY starts and ends a sentence."""
+
+
+class Vocabulary:
+    """A build only appends to the starter's words, so the starter's weights keep their meaning."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = list(dict.fromkeys(words))
+        self._ids = {word: number for number, word in enumerate(self.words, BOUNDARY + 1)}
+
+    def __len__(self) -> int:
+        return len(self.words) + BOUNDARY + 1
+
+    def id(self, word: str) -> int:
+        return self._ids.get(word, UNKNOWN)
+
+    def ids(self, text: str) -> list[int]:
+        return [self._ids.get(token, UNKNOWN) for token in tokenize(text)]

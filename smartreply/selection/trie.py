@@ -1,0 +1,43 @@
+"""The response set as a prefix tree of word ids."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from smartreply.model.vocabulary import BOUNDARY
+
+
+class Trie:
+    """Nodes are numbered level by level, so a node's children are a run of numbers. The root is node 0."""
+
+    def __init__(self, replies: Mapping[int, Sequence[int]]) -> None:
+        """`replies` maps a response's number to its words."""
+        spelt = {number: tuple(words) for number, words in replies.items()}
+        prefixes = {words[:length] for words in spelt.values() for length in range(len(words) + 1)} | {()}
+        ordered = sorted(prefixes, key=lambda prefix: (len(prefix), prefix))
+        nodes = {prefix: node for node, prefix in enumerate(ordered)}
+        self.words = np.array([prefix[-1] if prefix else BOUNDARY for prefix in ordered])
+        self._parents = [-1, *(nodes[prefix[:-1]] for prefix in ordered[1:])]
+        self._first_child = np.searchsorted(self._parents, np.arange(len(ordered) + 1))
+        self._last_nodes = {number: nodes[words] for number, words in spelt.items()}
+        self.endings: dict[int, list[int]] = {}
+        """The responses that end at a node. Several do when they differ only in unknown words."""
+        for number, node in self._last_nodes.items():
+            self.endings.setdefault(node, []).append(number)
+
+    def children(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """All children of the nodes, and for each the position of its parent in `nodes`."""
+        first = self._first_child[nodes]
+        counts = self._first_child[nodes + 1] - first
+        parents = np.repeat(np.arange(len(nodes)), counts)
+        return np.arange(len(parents)) + (first - np.cumsum(counts) + counts)[parents], parents
+
+    def paths(self, numbers: Iterable[int]) -> np.ndarray:
+        """A mask of the nodes that lead to these responses."""
+        on_path = np.zeros(len(self.words), dtype=bool)
+        for number in numbers:
+            node = self._last_nodes[number]
+            while node >= 0 and not on_path[node]:
+                on_path[node] = True
+                node = self._parents[node]
+        return on_path
