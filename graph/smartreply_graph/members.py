@@ -1,0 +1,88 @@
+"""The response set as the graph made it, before any decision, and its file."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from smartreply.errors import SmartReplyError
+from smartreply.model.responses import Polarity
+
+FORMAT = 1
+FILE = "set.parquet"
+
+
+@dataclass(frozen=True)
+class Intent:
+    act: str
+    polarity: Polarity
+
+
+@dataclass(frozen=True)
+class Member:
+    """A reply, with the other wordings that share its canonical form."""
+
+    id: str
+    text: str
+    form: str = ""
+    variants: list[str] = field(default_factory=list)
+    """Its wordings in the mail, the commonest first."""
+    count: int = 0
+    """How often one of them opens a reply."""
+    objection: str = ""
+    """Why it cannot stand alone, if so. It then gets no intent."""
+    answers: list[str] = field(default_factory=list)
+    """The ids of members that it was a reply to."""
+    position: list[float] = field(default_factory=list)
+    """Its place on the review page's map."""
+    intent: str = ""
+    score: float = 0.0
+    runner_up: str = ""
+    runner_up_score: float = 0.0
+    root: bool = False
+    """Whether its intent spread from it: a seed, or the reply that a discovered intent was drawn around."""
+
+
+@dataclass(frozen=True, eq=False)
+class ResponseSet:
+    members: list[Member]
+    vectors: np.ndarray
+    """Sentence embeddings [members, dimension]."""
+    intents: dict[str, Intent]
+    seed: int
+    replies: int
+    """The number of training replies, of which the members' counts are a share."""
+
+
+def write_set(found: ResponseSet, folder: Path) -> None:
+    """One file, replaced whole, since the review page may be reading it."""
+    intents = {name: asdict(intent) for name, intent in found.intents.items()}
+    about = {"format": FORMAT, "intents": intents, "seed": found.seed, "replies": found.replies}
+    table = pa.Table.from_pylist([asdict(member) for member in found.members])
+    table = table.append_column("vector", pa.array(list(found.vectors)))
+    folder.mkdir(parents=True, exist_ok=True)
+    pq.write_table(table.replace_schema_metadata({"smartreply": json.dumps(about)}), folder / f"{FILE}.new")
+    (folder / f"{FILE}.new").replace(folder / FILE)
+
+
+def read_set(folder: Path) -> ResponseSet:
+    path = folder / FILE
+    if not path.is_file():
+        raise SmartReplyError(f"{folder.parent} holds no response set; `smartreply build MAIL --out DIR` makes one")
+    try:
+        table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read()
+        about = json.loads(table.schema.metadata[b"smartreply"])
+        if about["format"] != FORMAT:
+            raise SmartReplyError(f"{path} has format {about['format']}, and this version reads {FORMAT}; build again")
+        return ResponseSet(
+            [Member(**row) for row in table.drop_columns("vector").to_pylist()],
+            np.stack(table["vector"].to_numpy()),
+            {name: Intent(**intent) for name, intent in about["intents"].items()},
+            about["seed"],
+            about["replies"],
+        )
+    except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
+        raise SmartReplyError(f"{path} is damaged; delete its folder and build again") from error

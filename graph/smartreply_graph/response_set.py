@@ -1,0 +1,67 @@
+"""The `responses` stage of a build: seeds and frequent sentences in, replies with intents out."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from smartreply.errors import SmartReplyError
+from smartreply.model.encoder import load_encoder
+from smartreply_graph.decisions import Decisions, locked, read_decisions
+from smartreply_graph.labelling import infer_intent, label
+from smartreply_graph.members import Intent, Member, ResponseSet, read_set, write_set
+from smartreply_graph.mining import gather, given_members, link_replies, read_wordings
+from smartreply_graph.seeds import seed_responses
+
+
+def build_response_set(preprocessed: Path | None, out: Path, *, seed: int = 0) -> None:
+    """Write the set into `out`, from the seeds alone if there is no mail. Decisions beside `out` add their seeds."""
+    out.mkdir(parents=True, exist_ok=True)
+    texts = {response.id: response.text for response in seed_responses()}
+    texts |= {id: decided.text for id, decided in read_decisions(out.parent).replies.items() if id not in texts}
+    members, replies = given_members(texts), 0
+    if preprocessed:
+        members = gather(members, read_wordings(preprocessed), _earlier_ids(out))
+        members, replies = link_replies(members, preprocessed)
+    vectors = _encode(members)
+    members = [replace(member, position=xy) for member, xy in zip(members, _map(vectors, seed), strict=True)]
+    with locked(out.parent):
+        write_set(relabel(ResponseSet(members, vectors, {}, seed, replies), read_decisions(out.parent)), out)
+
+
+def relabel(found: ResponseSet, decisions: Decisions) -> ResponseSet:
+    """Propagate from the bundled seeds and the reviewer's."""
+    known = {member.id for member in found.members}
+    if new := {id: decided.text for id, decided in decisions.replies.items() if decided.seed and id not in known}:
+        added = given_members(new)
+        found = replace(found, members=found.members + added, vectors=np.vstack([found.vectors, _encode(added)]))
+    bundled = seed_responses()
+    seeds = {response.id: response.intent for response in bundled}
+    intents = {response.intent: Intent(response.act, response.polarity) for response in bundled}
+    for id, decided in decisions.replies.items():
+        if decided.intent and (decided.seed or id in seeds):
+            seeds[id] = decided.intent
+            intents.setdefault(decided.intent, decisions.intents.get(decided.intent) or infer_intent(decided.text))
+    members = [replace(member, objection="") if member.id in seeds else member for member in found.members]
+    blocked = {id for id, decided in decisions.replies.items() if decided.status == "blocked"}
+    return label(replace(found, members=members, intents=intents), seeds, blocked)
+
+
+def _encode(members: list[Member]) -> np.ndarray:
+    # Without the closing mark, which moves a short reply's vector more than a word does.
+    return load_encoder().encode_all([member.text.rstrip(".!") for member in members])
+
+
+def _earlier_ids(out: Path) -> set[str]:
+    with suppress(SmartReplyError):  # A missing or damaged set is about to be replaced.
+        return {member.id for member in read_set(out).members}
+    return set()
+
+
+def _map(vectors: np.ndarray, seed: int) -> list[list[float]]:
+    """Places in the unit square, near for similar replies."""
+    from sklearn.manifold import TSNE
+
+    points = TSNE(perplexity=15, max_iter=400, random_state=seed).fit_transform(vectors)
+    return ((points - points.min(axis=0)) / np.ptp(points, axis=0)).astype(float).round(3).tolist()
