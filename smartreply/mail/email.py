@@ -70,11 +70,11 @@ class Email:
     @property
     def text(self) -> str:
         """The sender's new text, without quotes, greeting, sign-off and signature."""
-        return self._extraction.text
+        return self.extraction.text
 
     @cached_property
-    def _extraction(self) -> Extraction:
-        return extract(self.body, self.html, self.sender)
+    def extraction(self) -> Extraction:
+        return extract(self.body, self.html, self.sender, self.to)
 
 
 def email_from_json(obj: object) -> Email:

@@ -1,0 +1,48 @@
+"""A body as clean lines."""
+
+import quopri
+import re
+
+from smartreply.mail.extraction.html import html_to_text
+from smartreply.mail.limits import MAX_LINES, check_limit
+
+SIGNATURE_DELIMITER = "-- "
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ufffc\xad\u034f]")
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+# Archives that lost their Content-Transfer-Encoding header: "thanks=20", "appre=\nciate"
+_ENCODED_LINE_END = re.compile(r"=(?:(?:20|09)\n|\n(?<=[^\n]{72}\n)(?<!==\n))")
+_ENCODED_RUN = re.compile(r"(?:=[0-9A-F]{2})++")
+# Samsung's app joins its lines: "Yes.Sent from my Galaxy-------- Original message --------From: Ann"
+_JOINED = re.compile(r"-----(?<!------)-*+ ?(?:Original [Mm]essage|Forwarded (?:[Mm]essage|by [^\n]{1,150}?)) ?-{5,}+")
+_JOINED_DEVICE = re.compile(r"Sent from (?<=[^\s>\"'(]Sent from )(?=my |Samsung)")
+_PICTURE = re.compile(r"\[(?:cid:|image: )[^\]\n]{1,200}\]|\[IMAGE\]|<< ?(?:File|OLE Object): [^<>\n]{1,200}>>")
+
+
+def read_lines(body: str, html: str) -> list[str]:
+    """The lines of the plain body, or else of the HTML, where `>` then marks what is quoted."""
+    text = _visible(body)
+    if html and not text.strip():
+        text = _visible(html_to_text(html))
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if len(_ENCODED_LINE_END.findall(text)) > 1:
+        text = _visible(_ENCODED_RUN.sub(_decoded, text.replace("=\n", "")))
+    text = _JOINED.sub(_on_its_own_line, _JOINED_DEVICE.sub(r"\n\g<0>", _PICTURE.sub("", text)))
+    check_limit(text.count("\n"), MAX_LINES, "lines")
+    return [line if line == SIGNATURE_DELIMITER else line.rstrip() for line in text.split("\n")]
+
+
+def _visible(text: str) -> str:
+    return text if text.isascii() else _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+
+
+def _decoded(run: re.Match[str]) -> str:
+    return quopri.decodestring(run[0].encode()).decode(errors="replace")
+
+
+def _on_its_own_line(divider: re.Match[str]) -> str:
+    before = divider.string[max(0, divider.start() - 40) : divider.start()].rpartition("\n")[2]
+    if before.lstrip().startswith(">"):
+        return divider[0]
+    return f"\n{divider[0]}" if divider.string.startswith("\n", divider.end()) else f"\n{divider[0]}\n"

@@ -1,0 +1,104 @@
+"""Sign-offs, names and signatures that no delimiter announces."""
+
+import re
+
+from smartreply.mail.extraction.footers import POSTSCRIPT, RULE
+from smartreply.mail.extraction.patterns import WORDINGS, any_of
+from smartreply.mail.extraction.people import Person, has_given_name, is_name_shaped, is_ordinary
+
+_SIGN_OFF = re.compile(rf"(?:{any_of('closing')}|({any_of('thanks')}))(?:$|\s*+([,.!;-]++)\s*+)", re.IGNORECASE)
+_CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ().-]{6,20}\d{3}|\b(?:x|ext\.? ?)\d[\d-]{2}| \| ")
+_ROLE = re.compile(rf"\b{any_of('role')}\b")
+_SENTENCE_WORDS = frozenset(WORDINGS["sentence_word"])
+_AFTER_NAME = re.compile(r"\s*[,|<(/–—]|\s+-\s|\s{2,}|\t|\s+(?:x|ext\.? ?)?\d")
+# The last words of the last line: "Done.  DF", "Thanks, Kay"
+_TRAILING = re.compile(r"(?:([.?!)])\s++(?:-++ ?)?|,\s++|\s-++ ?|\s\s++)([^\W\d_]++(?: [^\W\d_]++)?)(\.?)$")
+_LONGEST = 20
+
+
+def split_signature(lines: list[str], sender: Person) -> tuple[list[str], str]:
+    """The lines without sign-off and signature, and the name that was signed. A postscript stays."""
+    filled = [at for at, line in enumerate(lines) if line]
+    end = next((at for at in filled[1:][-_LONGEST:] if POSTSCRIPT.match(lines[at])), len(lines))
+    message, signed = _split(lines[:end], [at for at in filled if at < end], sender)
+    while message and (not message[-1] or RULE.match(message[-1])):
+        message.pop()
+    if message and not signed:
+        message[-1], signed = _without_trailing_name(message[-1], sender)
+    return [*message, "", *lines[end:]], signed
+
+
+def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[str], str]:
+    """Climb from the bottom while the lines could be a signature, and cut at the highest that starts one."""
+    cut, signed = len(lines), ""
+    below: list[str] = []
+    for at in reversed(filled[-_LONGEST:]):
+        line = lines[at].strip()
+        sign_off = _SIGN_OFF.match(line)
+        name = line[sign_off.end() :] if sign_off else ""
+        if sign_off and (not name or sender.is_called(name.rstrip(".")) or (not sign_off[1] and is_name_shaped(name))):
+            if below and not name and not _may_be_name(below[-1], sender) and cut == len(lines) and sign_off[1]:
+                break
+            signed = name or signed or (below[-1] if below and is_name_shaped(below[-1]) else "")
+            # "Thanks!" is meant; "Thanks," is a formula, unless it is all there is.
+            is_meant = at == filled[0] or (sign_off[1] and (sign_off[2] or ",")[0] in ".!")
+            thanks = [line[: sign_off.end()].rstrip()] if is_meant else []
+            return lines[:at] + thanks, signed
+        if at == filled[0]:
+            break
+        if (name := _signed_name(line, below, sender)) and not lines[filled[filled.index(at) - 1]].endswith(":"):
+            cut, signed = at, name
+        elif RULE.match(line) and any(map(_CONTACT.search, below)):
+            cut = at
+        elif _is_sentence(line):
+            break
+        below.append(line)
+    return lines[:cut], signed
+
+
+def _signed_name(line: str, below: list[str], sender: Person) -> str:
+    """The name that starts a signature at this line, or ""."""
+    bare = line.lstrip("-~/*_–— ").rstrip("*_ -")
+    name = _AFTER_NAME.split(bare[:80], maxsplit=1)[0]
+    if not name or name.count(" ") > 3 or (name != bare and _is_sentence(line)):
+        return ""
+    if sender.is_called(name):
+        return name
+    if not below:
+        return name if name == bare and has_given_name(name.rstrip(".")) and line[:2] not in ("- ", "* ") else ""
+    if not is_name_shaped(name) or not (" " in name or has_given_name(name)):
+        return ""
+    details = sum(bool(_CONTACT.search(text) or _ROLE.search(text.lower())) for text in [*below, bare[len(name) :]])
+    return name if details >= (1 if has_given_name(name) else 2) else ""
+
+
+def _may_be_name(line: str, sender: Person) -> bool:
+    return is_name_shaped(line) or sender.is_called(line) or (line.isalpha() and not is_ordinary(line.lower()))
+
+
+def _is_sentence(line: str) -> bool:
+    words = line[:300].lower().replace(",", " ").split()
+    telling = sum(word in _SENTENCE_WORDS for word in words)
+    if _CONTACT.search(line[:300]):
+        return telling > 0 and len(words) > 3
+    if line.endswith("?") or (telling and not line.istitle()):
+        return True
+    return sum(word[0].islower() for word in line[:300].split()) > (0 if line[-1] in ".!" else 4)
+
+
+def _without_trailing_name(line: str, sender: Person) -> tuple[str, str]:
+    top = max(0, len(line) - 40)
+    trailing = _TRAILING.search(line, top)
+    if not trailing:
+        return line, ""
+    stop, name, final_stop = trailing.groups()
+    before = line[: trailing.start()]
+    if is_ordinary(name.lower()) and not (stop and name.istitle() and name.lower() in sender.words):
+        return line, ""
+    is_initials = len(name) in (2, 3) and name.isupper()
+    is_other = stop and not final_stop and (has_given_name(name) or is_initials)
+    # After a comma, only "Thanks, Kay" signs: "Ask our lawyer, Kay" does not.
+    may_sign = stop or trailing[0][0] != "," or before.lower().endswith(("thanks", "thank you", "regards", "thx"))
+    if before.strip() and ((may_sign and sender.is_called(name)) or is_other):
+        return before + (stop or ""), name
+    return line, ""
