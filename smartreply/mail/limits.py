@@ -8,6 +8,8 @@ MAX_TEXT_CHARACTERS = 4 * 2**20
 """A plain or HTML body, and therefore also a line."""
 MAX_LINES = 200_000
 MAX_HEADER_CHARACTERS = 2**20
+MAX_MIME_DEPTH = 256
+"""Fixed by the MIME parser."""
 MAX_HTML_DEPTH = 2_000
 
 
