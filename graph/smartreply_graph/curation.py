@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from smartreply.errors import SmartReplyError
+from smartreply.model.folder import replace_responses
 from smartreply.model.responses import Response
 from smartreply.text.tokens import normalize
 from smartreply_graph.decisions import Decision, Decisions, Status, locked, read_decisions, write_decisions
 from smartreply_graph.labelling import infer_intent
 from smartreply_graph.members import Intent, Member, ResponseSet, read_set
+from smartreply_graph.seeds import seed_responses
 
 
 @dataclass(frozen=True)
@@ -19,23 +22,53 @@ class Reply:
     intent: str
     status: Status
     seed: bool
+    """Whether it is bundled, or a reviewer made it one."""
+    score: float
+    """The graph's score for this intent; 0 if a reviewer put it where the graph would not."""
 
 
 class Curated:
+    """A response set seen through decisions."""
+
     def __init__(self, found: ResponseSet, decisions: Decisions) -> None:
         self.found, self.decisions = found, decisions
+        self.replies: dict[str, Reply] = {}
+        self.intents: dict[str, Intent] = {}
+        self._ids: dict[str, str] = {}
+        self._bundled = {response.id for response in seed_responses()}
         members = {member.id: member for member in found.members}
         members |= {id: Member(id, decided.text) for id, decided in decisions.replies.items() if id not in members}
-        self.replies = {id: self._decided(member) for id, member in members.items()}
-        known = found.intents | decisions.intents
-        self.intents: dict[str, Intent] = {}
-        for reply in self.replies.values():
-            if reply.intent and reply.intent not in self.intents:
-                self.intents[reply.intent] = known.get(reply.intent) or infer_intent(reply.text)
+        for member in members.values():
+            self._place(member)
 
     @classmethod
     def read(cls, work: Path) -> "Curated":
         return cls(read_set(work / "responses"), read_decisions(work))
+
+    def reply(self, id: str) -> Reply:
+        if id not in self.replies:
+            raise SmartReplyError(f"no reply has the id {id!r}; a build may have changed the set")
+        return self.replies[id]
+
+    def intent(self, name: str) -> Intent:
+        if name not in self.intents:
+            raise SmartReplyError(f"there is no intent {name!r}")
+        return self.intents[name]
+
+    def members_of(self, name: str) -> list[Reply]:
+        return [reply for reply in self.replies.values() if reply.intent == name]
+
+    def id_of(self, text: str) -> str | None:
+        """The reply that is worded so at present."""
+        id = self._ids.get(normalize(text))
+        return id if id and normalize(self.replies[id].text) == normalize(text) else None
+
+    def decide(self, id: str, decision: Decision) -> None:
+        member = self.replies[id].member if id in self.replies else Member(id, decision.text)
+        self.decisions.replies[id] = decision
+        if member.form and decision == Decision(text=member.text):  # It says nothing that the graph does not.
+            del self.decisions.replies[id]
+        self._place(member)
 
     def served(self) -> list[Response]:
         allowed = ("approved",) if self.decisions.only_approved else ("approved", "unreviewed")
@@ -57,10 +90,17 @@ class Curated:
         texts = {text for reply in replies for text in (reply.text, reply.member.text, *reply.member.variants)}
         return sorted(texts)
 
-    def _decided(self, member: Member) -> Reply:
+    def _place(self, member: Member) -> None:
         decided = self.decisions.replies.get(member.id) or Decision(text=member.text)
-        intent = self.decisions.present_name(decided.intent or member.intent)
-        return Reply(member, decided.text, intent, decided.status, decided.seed)
+        present = self.decisions.present_name
+        name = present(decided.intent or member.intent)
+        scores = {present(member.runner_up): member.runner_up_score, present(member.intent): member.score}
+        seed = decided.seed or member.id in self._bundled
+        self.replies[member.id] = Reply(member, decided.text, name, decided.status, seed, scores.get(name, 0.0))
+        self._ids[normalize(decided.text)] = member.id
+        if name and name not in self.intents:
+            known = self.decisions.intents.get(name) or self.found.intents.get(name)
+            self.intents[name] = known or infer_intent(decided.text)
 
 
 def served_responses(work: Path) -> list[Response]:
@@ -91,7 +131,5 @@ def publish(work: Path, *, only_approved: bool | None = None, trained: Path | No
 
 def install(curated: Curated, work: Path, trained: Path | None = None) -> None:
     """The caller holds the lock. A build that stopped before training has no model to change."""
-    from smartreply.model.folder import replace_responses
-
     if trained or (work / "model").exists():
         replace_responses(work / "model", curated.served(), curated.blocked(), weights_from=trained)

@@ -1,6 +1,5 @@
 """What a reviewer decided, and its file. Nothing but a reviewer changes it, so it outlives every build."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,10 +8,12 @@ from typing import Literal
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from smartreply.atomic import write_atomically
 from smartreply.errors import SmartReplyError
 from smartreply_graph.members import Intent
 
 FILE = "decisions.json"
+TABLES = ("intents", "merged", "replies")
 
 Status = Literal["approved", "blocked", "unreviewed"]
 
@@ -43,6 +44,10 @@ class Decisions(BaseModel):
     def present_name(self, intent: str) -> str:
         return self.merged.get(intent, intent)
 
+    def snapshot(self) -> "Decisions":
+        """A copy with its tables sorted, so that a diff shows only what changed."""
+        return self.model_copy(update={table: dict(sorted(getattr(self, table).items())) for table in TABLES})
+
 
 @contextmanager
 def locked(work: Path) -> Iterator[None]:
@@ -67,12 +72,5 @@ def read_decisions(work: Path) -> Decisions:
 
 
 def write_decisions(decisions: Decisions, work: Path) -> None:
-    """Sorted, so that a diff shows only what changed, and on disk before the old file goes."""
-    tables = {name: dict(sorted(getattr(decisions, name).items())) for name in ("intents", "merged", "replies")}
-    draft = work / f".{FILE}.new"
-    with draft.open("w", encoding="utf-8") as file:
-        print(
-            decisions.model_copy(update=tables).model_dump_json(indent=2, exclude_defaults=True), file=file, flush=True
-        )
-        os.fsync(file.fileno())
-    draft.replace(work / FILE)
+    content = decisions.snapshot().model_dump_json(indent=2, exclude_defaults=True)
+    write_atomically(work / FILE, f"{content}\n".encode())

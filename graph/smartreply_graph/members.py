@@ -1,5 +1,6 @@
 """The response set as the graph made it, before any decision, and its file."""
 
+import io
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from smartreply.atomic import write_atomically
 from smartreply.errors import SmartReplyError
 from smartreply.model.responses import Polarity
 
@@ -63,15 +65,19 @@ def write_set(found: ResponseSet, folder: Path) -> None:
     about = {"format": FORMAT, "intents": intents, "seed": found.seed, "replies": found.replies}
     table = pa.Table.from_pylist([asdict(member) for member in found.members])
     table = table.append_column("vector", pa.array(list(found.vectors)))
-    folder.mkdir(parents=True, exist_ok=True)
-    pq.write_table(table.replace_schema_metadata({"smartreply": json.dumps(about)}), folder / f"{FILE}.new")
-    (folder / f"{FILE}.new").replace(folder / FILE)
+    content = io.BytesIO()
+    pq.write_table(table.replace_schema_metadata({"smartreply": json.dumps(about)}), content)
+    write_atomically(folder / FILE, content.getvalue())
+
+
+def require_set(folder: Path) -> Path:
+    if not (folder / FILE).is_file():
+        raise SmartReplyError(f"{folder.parent} holds no response set; `smartreply build MAIL --out DIR` makes one")
+    return folder / FILE
 
 
 def read_set(folder: Path) -> ResponseSet:
-    path = folder / FILE
-    if not path.is_file():
-        raise SmartReplyError(f"{folder.parent} holds no response set; `smartreply build MAIL --out DIR` makes one")
+    path = require_set(folder)
     try:
         table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read()
         about = json.loads(table.schema.metadata[b"smartreply"])

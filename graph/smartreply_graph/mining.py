@@ -1,6 +1,6 @@
 """From frequent sentences to members: wordings that share a canonical form become one reply."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -23,7 +23,7 @@ from smartreply_graph.screening import is_private, objection
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_SHORT_MESSAGE = 200
+_SHORT_TEXT = 200
 
 
 @dataclass(frozen=True)
@@ -77,17 +77,21 @@ def gather(given: list[Member], wordings: list[Wording], earlier_ids: Collection
 
 def link_replies(members: list[Member], preprocessed: Path) -> tuple[list[Member], int]:
     """The members with the members that they answered, and the number of training replies."""
-    ids = {normalize(text): member.id for member in members for text in (*member.variants, member.text)}
+    frequent = {normalize(text): member.id for member in members for text in member.variants}
+    ids = frequent | {normalize(member.text): member.id for member in members}
     answers: dict[str, set[str]] = defaultdict(set)
+    rare: Counter[str] = Counter()  # Seeds that are in the mail, but not among its frequent sentences.
     replies = 0
     for row in _rows(preprocessed / "examples", "split", "anonymized", "reply_anonymized"):
         if row["split"] != "train" or not row["reply_anonymized"]:
             continue
         replies += 1
-        if len(row["anonymized"]) < _SHORT_MESSAGE and (message := ids.get(normalize(row["anonymized"]))):
-            for opening in sentences(row["reply_anonymized"])[:1]:
-                answers[ids.get(normalize(opening), "")].add(message)
-    return [replace(member, answers=sorted(answers[member.id])) for member in members], replies
+        opening = normalize("".join(sentences(row["reply_anonymized"][:_SHORT_TEXT])[:1]))
+        if reply := ids.get(opening):
+            rare[reply] += opening not in frequent
+            if len(row["anonymized"]) < _SHORT_TEXT and (message := ids.get(normalize(row["anonymized"]))):
+                answers[reply].add(message)
+    return [replace(one, answers=sorted(answers[one.id]), count=one.count + rare[one.id]) for one in members], replies
 
 
 def _closest(text: str, relatives: list[Member]) -> Member | None:

@@ -1,5 +1,6 @@
 """The `responses` stage of a build: seeds and frequent sentences in, replies with intents out."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from smartreply.errors import SmartReplyError
 from smartreply.model.encoder import load_encoder
 from smartreply_graph.decisions import Decisions, locked, read_decisions
 from smartreply_graph.labelling import infer_intent, label
-from smartreply_graph.members import Intent, Member, ResponseSet, read_set, write_set
+from smartreply_graph.members import Intent, ResponseSet, read_set, write_set
 from smartreply_graph.mining import gather, given_members, link_replies, read_wordings
 from smartreply_graph.seeds import seed_responses
 
@@ -24,7 +25,7 @@ def build_response_set(preprocessed: Path | None, out: Path, *, seed: int = 0) -
     if preprocessed:
         members = gather(members, read_wordings(preprocessed), _earlier_ids(out))
         members, replies = link_replies(members, preprocessed)
-    vectors = _encode(members)
+    vectors = embed(member.text for member in members)
     members = [replace(member, position=xy) for member, xy in zip(members, _map(vectors, seed), strict=True)]
     with locked(out.parent):
         write_set(relabel(ResponseSet(members, vectors, {}, seed, replies), read_decisions(out.parent)), out)
@@ -32,25 +33,35 @@ def build_response_set(preprocessed: Path | None, out: Path, *, seed: int = 0) -
 
 def relabel(found: ResponseSet, decisions: Decisions) -> ResponseSet:
     """Propagate from the bundled seeds and the reviewer's."""
+    seeds, intents = _seeds(decisions)
     known = {member.id for member in found.members}
-    if new := {id: decided.text for id, decided in decisions.replies.items() if decided.seed and id not in known}:
+    if new := {id: decisions.replies[id].text for id in seeds if id not in known and id in decisions.replies}:
         added = given_members(new)
-        found = replace(found, members=found.members + added, vectors=np.vstack([found.vectors, _encode(added)]))
-    bundled = seed_responses()
-    seeds = {response.id: response.intent for response in bundled}
-    intents = {response.intent: Intent(response.act, response.polarity) for response in bundled}
-    for id, decided in decisions.replies.items():
-        if decided.intent and (decided.seed or id in seeds):
-            seeds[id] = decided.intent
-            intents.setdefault(decided.intent, decisions.intents.get(decided.intent) or infer_intent(decided.text))
+        found = replace(found, members=found.members + added, vectors=np.vstack([found.vectors, embed(new.values())]))
     members = [replace(member, objection="") if member.id in seeds else member for member in found.members]
     blocked = {id for id, decided in decisions.replies.items() if decided.status == "blocked"}
     return label(replace(found, members=members, intents=intents), seeds, blocked)
 
 
-def _encode(members: list[Member]) -> np.ndarray:
+def _seeds(decisions: Decisions) -> tuple[dict[str, str], dict[str, Intent]]:
+    """The intent of each seed, and those intents. Bundled ones keep their names here, so a merge can be undone."""
+    responses = seed_responses()
+    seeds = {response.id: response.intent for response in responses}
+    bundled = {response.intent: Intent(response.act, response.polarity) for response in responses}
+    first_names = {new: old for old, new in decisions.merged.items() if old in bundled and new not in bundled}
+    intents = dict(bundled)
+    for id, decided in decisions.replies.items():
+        name = first_names.get(decided.intent, decided.intent)
+        # An intent that has no bundled seeds is held together by the replies that a reviewer put in it.
+        if name and (decided.seed or id in seeds or (name not in bundled and decided.status != "blocked")):
+            seeds[id] = name
+            intents.setdefault(name, decisions.intents.get(decisions.present_name(name)) or infer_intent(decided.text))
+    return seeds, intents
+
+
+def embed(texts: Iterable[str]) -> np.ndarray:
     # Without the closing mark, which moves a short reply's vector more than a word does.
-    return load_encoder().encode_all([member.text.rstrip(".!") for member in members])
+    return load_encoder().encode_all([text.rstrip(".!") for text in texts])
 
 
 def _earlier_ids(out: Path) -> set[str]:

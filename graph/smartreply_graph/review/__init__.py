@@ -1,0 +1,1 @@
+"""Review of the response set, in a browser or a spreadsheet."""
