@@ -1,34 +1,39 @@
 """Mail as people keep it: mailboxes, folders, archives and tables."""
 
-import mailbox
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from smartreply.errors import SmartReplyError
-from smartreply.mail.email import Email
+from smartreply.mail.mailboxes.files import Piece, list_files
+from smartreply.mail.mailboxes.formats import advice, read_piece
+from smartreply.mail.mailboxes.item import Item
+from smartreply.mail.mailboxes.roles import UNWANTED, labelled_role
+
+__all__ = ["Item", "find_files", "is_wanted", "read_mail"]
 
 
-@dataclass(frozen=True)
-class Item:
-    """A message and where it lies, or why it could not be read."""
+def read_mail(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Item]:
+    """Every message under the paths, in order, but for what a label marks as unwanted."""
+    names = list(map(os.fspath, paths))
+    found = False
+    for file in find_files(names):
+        for item in filter(is_wanted, read_piece(file, partial(open, mode="rb"))):
+            found = True
+            yield item
+    if not found:
+        raise SmartReplyError(f"no mail found in {', '.join(names)}")
 
-    source: str
-    email: Email | None = None
-    error: str | None = None
+
+def find_files(paths: Iterable[str], lister: Callable[[str], Iterable[Piece]] = list_files) -> list[Piece]:
+    """The files to read. A path that is missing or needs converting is refused before any work is done."""
+    files = [file for path in paths for file in lister(path)]
+    for file in files:
+        if "/" not in file.name and (how := advice(file.name)):
+            raise SmartReplyError(f"{file.path}: {how}")
+    return files
 
 
-def read_mail(paths: Iterable[str | PathLike[str]]) -> Iterator[Item]:
-    """Every message under the paths, in order."""
-    for path in map(Path, paths):
-        if not path.exists():
-            raise SmartReplyError(f"{path}: no such file or folder")
-        for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
-            box = mailbox.mbox(file, create=False)
-            is_mbox = file.read_bytes().startswith(b"From ")
-            for raw in map(box.get_bytes, box.keys()) if is_mbox else [file.read_bytes()]:
-                try:
-                    yield Item(str(file), Email.parse(raw))
-                except SmartReplyError as error:
-                    yield Item(str(file), error=str(error))
+def is_wanted(item: Item) -> bool:
+    """Folders can be left out by not naming them, but labelled spam, trash, drafts and chats cannot."""
+    return item.email is None or labelled_role(item.email) not in UNWANTED
