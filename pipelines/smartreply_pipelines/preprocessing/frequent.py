@@ -1,0 +1,104 @@
+"""The sentences and words that so many people wrote that they give nobody away."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from smartreply.text.privacy import is_profane, is_shareable, mentions_secret
+from smartreply.text.sentences import sentences
+from smartreply.text.tokens import normalize, tokenize
+from smartreply.text.wordlists import word_list
+from smartreply_pipelines.preprocessing.shards import Row
+
+SEVERAL = 3
+MAX_WORDS = 10
+
+_VARIANTS_KEPT = 10
+_LOWER_CASE_WORD = re.compile(r"(?<![\w'])[a-z]++(?:'[a-z]++)*+(?!\w)")
+_NO_WORD = re.compile(r"<[a-z]+>|[?!]|\d\d?(?:[ap]m|st|nd|rd|th)?")
+
+
+class Use(NamedTuple):
+    """A sentence in one reply."""
+
+    text: str
+    is_opening: bool
+    sender: int
+    by_owner: bool
+    recipient: int
+    thread: str
+
+
+class Usage(NamedTuple):
+    """A token's count, and a few of the people who wrote it as a common word."""
+
+    times: int
+    writers: tuple[int, ...]
+
+
+def sentence_uses(example: Row) -> Iterator[tuple[str, Use]]:
+    # The answer to "What is the password?" looks as harmless as any word.
+    if example["reply"] is None or mentions_secret(example["text"]) or mentions_secret(example["reply"]):
+        return
+    people = example["reader"], example["reader_is_owner"], example["sender"], example["thread"]
+    uses: dict[str, Use] = {}
+    for index, sentence in enumerate(sentences(example["reply_anonymized"])):
+        if len(sentence.split()) <= MAX_WORDS and is_shareable(sentence):
+            uses.setdefault(normalize(sentence), Use(sentence, index == 0, *people))
+    yield from uses.items()
+
+
+def frequent_sentence(normalized: str, found: Iterable[Use], single_mailbox: bool) -> Iterator[Row]:
+    """Several people wrote it; or the only owner did, in several threads and to several people."""
+    uses = list(found)
+    senders, threads = len({use.sender for use in uses}), len({use.thread for use in uses})
+    own = [use for use in uses if use.by_owner and single_mailbox]
+    is_habit = min(len({use.thread for use in own}), len({use.recipient for use in own})) >= SEVERAL
+    if senders >= SEVERAL or is_habit:
+        spellings = Counter(use.text for use in uses)
+        variants = sorted(spellings, key=lambda text: (-spellings[text], text))[:_VARIANTS_KEPT]
+        yield {
+            "normalized": normalized,
+            "text": variants[0],
+            "variants": variants,
+            "count": len(uses),
+            "opening_count": sum(use.is_opening for use in uses),
+            "senders": senders,
+            "threads": threads,
+        }
+
+
+def token_usage(examples: Iterable[Row]) -> Iterator[tuple[str, Usage]]:
+    counts: Counter[str] = Counter()
+    writers: dict[str, set[int]] = defaultdict(set)
+    for example in examples:
+        texts = {"anonymized": example["sender"], "reply_anonymized": example["reader"]}
+        is_secret = any(mentions_secret(example[column] or "") for column in texts)
+        for column, writer in texts.items():
+            text = example[column] or ""
+            tokens = tokenize(text)
+            counts.update(tokens)
+            for token in () if is_secret else _common_words(text, set(tokens)):
+                writers[token].add(writer)
+    return ((token, Usage(count, tuple(sorted(writers[token])[:SEVERAL]))) for token, count in counts.items())
+
+
+def _common_words(text: str, tokens: set[str]) -> set[str]:
+    """A name that anonymization missed shows by its capital, and a code by its digits."""
+    plain = word_list("capitalized").union(_LOWER_CASE_WORD.findall(text.replace("’", "'")))
+    return (tokens & plain).union(filter(_NO_WORD.fullmatch, tokens - plain))
+
+
+def add_usage(usages: Iterable[Usage]) -> Usage:
+    times = 0
+    writers: set[int] = set()
+    for usage in usages:
+        times += usage.times
+        writers.update(usage.writers)
+    return Usage(times, tuple(sorted(writers)[:SEVERAL]))
+
+
+def frequent_token(token: str, usage: Usage) -> Iterator[Row]:
+    if len(usage.writers) >= SEVERAL and not is_profane(token):
+        yield {"token": token, "count": usage.times}

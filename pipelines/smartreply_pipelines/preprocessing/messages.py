@@ -1,0 +1,148 @@
+"""All that is taken from one message, while its text is at hand."""
+
+import re
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from smartreply.errors import SmartReplyError
+from smartreply.mail.addresses import address, display_name
+from smartreply.mail.automated import is_automated
+from smartreply.mail.email import Email
+from smartreply.mail.mailboxes import Item
+from smartreply.mail.mailboxes.roles import UNWANTED
+from smartreply.mail.names import known_names
+from smartreply.mail.quotes import quoted_original
+from smartreply.text.language import is_english
+from smartreply_pipelines.preprocessing.drops import Drop
+from smartreply_pipelines.preprocessing.keys import (
+    digest,
+    epoch,
+    gist,
+    message_ids,
+    says_forward,
+    says_reply,
+    topic,
+)
+
+_NAME_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+class Envelope(NamedTuple):
+    """A message without its text. The `quoted_` fields describe the original that it quotes, if it does."""
+
+    identity: int
+    """The same for all copies, even where an export gave each a new Message-ID."""
+    folder: str
+    is_sent: bool
+    in_table: bool
+    date: int | None
+    sender: str
+    to: list[str]
+    cc: list[str]
+    message_id: int | None
+    parent_id: int | None
+    root_id: int | None
+    topic: int
+    is_reply: bool
+    gist: int
+    drop: str | None
+    quoted_gist: int | None = None
+    quoted_sender: str | None = None
+    quoted_date: int | None = None
+    quoted_direct: bool | None = None
+    quoted_drop: str | None = None
+
+
+def describe(item: Item, exclude: Collection[str]) -> dict[str, Any] | Drop:
+    """The envelope's fields, and the texts and names of the message and of its quoted original."""
+    if item.email is None:
+        return Drop.UNREADABLE
+    if item.role in UNWANTED:
+        return Drop.UNWANTED
+    try:
+        if item.reply and item.reply.body.strip():
+            # A row of a table is a reply that quotes its original.
+            return _row(item, item.reply, item.email, exclude)
+        original = None if item.reply else quoted_original(item.email)
+        is_follow_up = original and _names(original.sender, item.email.sender)
+        return _row(item, item.email, None if is_follow_up else original, exclude)
+    except SmartReplyError:
+        return Drop.UNREADABLE
+
+
+def _row(item: Item, email: Email, original: Email | None, exclude: Collection[str]) -> dict[str, Any]:
+    envelope = _envelope(item, email, exclude)
+    row = {"subject": email.subject, "text": email.text, "quoted_subject": "", "quoted_text": ""}
+    names = known_names(email)
+    if original:
+        envelope = _with_quote(envelope, email, original, exclude)
+        row |= {"quoted_subject": original.subject or email.subject, "quoted_text": original.text}
+        names |= known_names(original)
+    return envelope._asdict() | row | {"names": sorted(names)}
+
+
+def _envelope(item: Item, email: Email, exclude: Collection[str]) -> Envelope:
+    own_ids, parents, references = (
+        message_ids(email.header(name)) for name in ("message-id", "in-reply-to", "references")
+    )
+    if says_forward(email.subject):
+        parents = references = []
+    date, sender = epoch(email.date), _person(email.sender)
+    to = list(filter(None, map(_person, email.to)))
+    identity = digest(sender, to[:1], date, topic(email.subject), *email.text.split())
+    return Envelope(
+        identity=identity,
+        folder=item.folder,
+        is_sent=item.role == "sent",
+        in_table=item.reply is not None,
+        date=date,
+        sender=sender,
+        to=to,
+        cc=list(filter(None, map(_person, email.cc))),
+        message_id=next(iter(own_ids), None),
+        parent_id=next(iter(parents or references[-1:]), None),
+        root_id=next(iter(references or parents or own_ids), None),
+        topic=gist(item.email.text) if item.email and item.reply else topic(email.subject),
+        is_reply=bool(parents or references) or says_reply(email.subject),
+        gist=gist(email.text),
+        drop=_drop(email, exclude),
+    )
+
+
+def _with_quote(envelope: Envelope, reply: Email, original: Email, exclude: Collection[str]) -> Envelope:
+    # A quote often gives a mere name. The reply goes to that person, and has the address.
+    named = [mailbox for mailbox in reply.to if _names(original.sender, mailbox)]
+    return envelope._replace(
+        identity=digest(envelope.identity, gist(original.text)) if envelope.in_table else envelope.identity,
+        is_reply=True,
+        quoted_gist=gist(original.text),
+        quoted_sender=_person([*named, *reply.to, original.sender][0]),
+        quoted_date=epoch(original.date),
+        quoted_direct=_names(" ".join(original.to), reply.sender) if original.to and not envelope.in_table else None,
+        quoted_drop=_drop(original, exclude),
+    )
+
+
+def _drop(email: Email, exclude: Collection[str]) -> str | None:
+    if exclude and any(address(mailbox) in exclude for mailbox in (email.sender, *email.to, *email.cc)):
+        return Drop.EXCLUDED.name
+    if is_automated(email):
+        return Drop.AUTOMATED.name
+    if not email.text:
+        return Drop.EMPTY.name
+    return None if is_english(email.text) else Drop.NOT_ENGLISH.name
+
+
+def _person(mailbox: str) -> str:
+    return address(mailbox) or mailbox.strip().lower()
+
+
+def _names(quoted: str, mailbox: str) -> bool:
+    """Whether a quote's "Lee, Ann" or "Ann Lee/HQ@Acme" names the owner of ann.lee@example.com."""
+    written, known = address(quoted), address(mailbox)
+    if known and known in quoted.lower():
+        return True
+    if "." in written.partition("@")[2] and quoted.count("@") == 1 and not display_name(quoted):
+        return False
+    words = set(_NAME_WORD.findall((display_name(mailbox) or known.partition("@")[0]).lower()))
+    return bool(words) and words <= set(_NAME_WORD.findall(quoted.lower()))

@@ -1,0 +1,63 @@
+"""Files through Beam's FileSystems, so that a path may be local, s3:// or gs://."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from apache_beam.io.filesystem import BeamIOError, CompressionTypes
+from apache_beam.io.filesystems import FileSystems
+
+from smartreply.errors import SmartReplyError
+from smartreply.mail.mailboxes.files import Piece, list_files
+
+
+def open_file(path: str) -> IO[bytes]:
+    return FileSystems.open(path, compression_type=CompressionTypes.UNCOMPRESSED)
+
+
+@contextmanager
+def create_file(path: str) -> Iterator[IO[bytes]]:
+    """A file that appears whole or not at all, so that a step may be run again after its worker died."""
+    unfinished = f"{path}.{uuid.uuid4().hex}.part"
+    try:
+        with FileSystems.create(unfinished, compression_type=CompressionTypes.UNCOMPRESSED) as file:
+            yield file
+        FileSystems.rename([unfinished], [path])
+    finally:
+        remove(unfinished)
+
+
+def remove(path: str) -> None:
+    """Delete a file, or a folder whose path ends in a slash, if it is there."""
+    if FileSystems.exists(path):
+        FileSystems.delete([path])
+    elif is_remote(path) and path.endswith("/"):
+        FileSystems.delete([file.path for file in _match(f"{path}**")])
+
+
+def is_remote(path: str) -> bool:
+    return FileSystems.get_scheme(path) is not None
+
+
+def list_anywhere(path: str) -> list[Piece]:
+    """The file itself, or the files below it in a stable order."""
+    if not is_remote(path):
+        # Beam would take a folder such as "[Gmail]" for a pattern.
+        return list(list_files(path))
+    path = path.rstrip("/")
+    files = _match(f"{path}/**") or _match(path)
+    if not files:
+        raise SmartReplyError(f"{path}: no such file or folder")
+    above = path.rindex("/") + 1
+    return [
+        Piece(file.path, file.path[above:], file.size_in_bytes, file.last_updated_in_seconds)
+        for file in sorted(files, key=lambda file: file.path.split("/"))
+    ]
+
+
+def _match(pattern: str) -> list:
+    try:
+        return FileSystems.match([pattern])[0].metadata_list
+    except (ValueError, BeamIOError) as error:
+        raise SmartReplyError(f"{pattern.rstrip('*')}: {error}") from error
