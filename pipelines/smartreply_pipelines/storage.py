@@ -1,8 +1,13 @@
-"""Files through Beam's FileSystems, so that a path may be local, s3:// or gs://."""
+"""Files through Beam's FileSystems, so that a path may be local, s3:// or gs://.
 
+Local folders are listed and deleted without Beam, which would take a name such as "[Gmail]" for a pattern.
+"""
+
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO
 
 from apache_beam.io.filesystem import BeamIOError, CompressionTypes
@@ -24,16 +29,19 @@ def create_file(path: str) -> Iterator[IO[bytes]]:
         with FileSystems.create(unfinished, compression_type=CompressionTypes.UNCOMPRESSED) as file:
             yield file
         FileSystems.rename([unfinished], [path])
-    finally:
+    except BaseException:
         remove(unfinished)
+        raise
 
 
 def remove(path: str) -> None:
-    """Delete a file, or a folder whose path ends in a slash, if it is there."""
-    if FileSystems.exists(path):
-        FileSystems.delete([path])
-    elif is_remote(path) and path.endswith("/"):
-        FileSystems.delete([file.path for file in _match(f"{path}**")])
+    """Delete a file or a folder, if it is there."""
+    if is_remote(path):
+        FileSystems.delete([path] if FileSystems.exists(path) else [file.path for file in _match(f"{path}/**")])
+    elif Path(path).is_dir():
+        shutil.rmtree(path)
+    else:
+        Path(path).unlink(missing_ok=True)
 
 
 def is_remote(path: str) -> bool:
@@ -43,7 +51,6 @@ def is_remote(path: str) -> bool:
 def list_anywhere(path: str) -> list[Piece]:
     """The file itself, or the files below it in a stable order."""
     if not is_remote(path):
-        # Beam would take a folder such as "[Gmail]" for a pattern.
         return list(list_files(path))
     path = path.rstrip("/")
     files = _match(f"{path}/**") or _match(path)

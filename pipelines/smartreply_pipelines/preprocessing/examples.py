@@ -85,6 +85,7 @@ def example_row(example: Example, message: Row, reply: Row | None) -> Row:
         "thread": f"{example.thread:016x}",
         "subject": message[f"{prefix}subject"],
         "text": text,
+        "names": names,
         "anonymized": anonymize(text, names),
         "reply": reply["text"] if reply else None,
         "reply_anonymized": anonymize(reply["text"], names) if reply else None,

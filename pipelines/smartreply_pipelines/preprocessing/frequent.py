@@ -43,8 +43,14 @@ def sentence_uses(example: Row) -> Iterator[tuple[str, Use]]:
         return
     people = example["reader"], example["reader_is_owner"], example["sender"], example["thread"]
     uses: dict[str, Use] = {}
-    for index, sentence in enumerate(sentences(example["reply_anonymized"])):
-        if len(sentence.split()) <= MAX_WORDS and is_shareable(sentence):
+    written = sentences(example["reply_anonymized"])
+    for index, sentence in enumerate(written):
+        words = sentence.split()
+        if len(words) > MAX_WORDS or not is_shareable(sentence):
+            continue
+        # A lone word may be a name in a greeting or sign-off, where its capital does not give it away.
+        is_answer = index == 0 and (sentence[-1] in ".!?" or len(written) == 1)
+        if len(words) > 1 or (is_answer and example["names"].isdisjoint(tokenize(sentence))):
             uses.setdefault(normalize(sentence), Use(sentence, index == 0, *people))
     yield from uses.items()
 

@@ -45,7 +45,7 @@ def preprocess(
     scratch = f"{out}/scratch"
     if not is_remote(out):
         Path(out).mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in (SUMMARY, "scratch/", *(f"{table}/" for table in SCHEMAS)):
+    for name in (SUMMARY, "scratch", *SCHEMAS):
         remove(f"{out}/{name}")
     try:
         with job(options) as pipeline:
@@ -53,7 +53,7 @@ def preprocess(
         with open_file(f"{scratch}/{SUMMARY}") as file:
             summary, error = json.load(file)
     finally:
-        remove(f"{scratch}/")
+        remove(scratch)
     _conclude(summary, error, mail)
     with create_file(f"{out}/{SUMMARY}") as file:
         file.write(json.dumps(summary, indent=2).encode())
