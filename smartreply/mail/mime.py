@@ -39,7 +39,8 @@ def _read(raw: bytes) -> Parts:
     plain, kinds = mail.text_plain, [headers.get("content-type", "")]
     if not kinds[0]:
         # Mail written by hand or by a script declares no charset.
-        plain = [(parse_email_tree(raw).content or b"").decode(errors="replace")]
+        body = parse_email_tree(raw).content if headers else raw
+        plain = [(body or b"").decode(errors="replace")]
     elif kinds[0].lower().startswith("multipart/"):
         root = parse_email_tree(raw, mode="lazy")
         bodies = list(_bodies(root))

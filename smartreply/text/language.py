@@ -7,10 +7,14 @@ from typing import Any
 
 import fasttext
 
+from smartreply.text.wordlists import word_list
+
 _SAMPLE = 400
 _NOT_WORDS = re.compile(r"(?<!\S)\S*?[@/_=]\S*+|[\d\ud800-\udfff]")
 _WORD = re.compile(r"[^\W\d_]+")
 _FEWEST_LETTERS = 12
+_PLAINLY_ENGLISH = 0.2
+"""With this share of unmistakable words, the model is not asked: it misreads clipped English."""
 # Another language must be likely, and English unlikely.
 _LEAST_OTHER = 0.5
 _MOST_ENGLISH = 0.1
@@ -23,6 +27,8 @@ def is_english(text: str) -> bool:
     words = _WORD.findall(sample)
     letters = "".join(words)
     if not letters or (letters.isascii() and (len(letters) < _FEWEST_LETTERS or len(words) < 3)):
+        return True
+    if sum(word in word_list("plainly_english") for word in words) >= _PLAINLY_ENGLISH * len(words):
         return True
     labels, scores = _model().predict(sample, k=3)
     english = dict(zip(labels, scores, strict=True)).get("__label__en", 0.0)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from smartreply.mail.extraction.footers import without_banner, without_footers
+from smartreply.mail.extraction.footers import without_footers
 from smartreply.mail.extraction.greetings import split_greeting
 from smartreply.mail.extraction.history import own_passages
+from smartreply.mail.extraction.insertions import without_banner, without_patches, without_tracker_lines
 from smartreply.mail.extraction.lines import read_lines
 from smartreply.mail.extraction.people import Person
 from smartreply.mail.extraction.signatures import split_signature
@@ -25,7 +26,9 @@ class Extraction:
 
 def extract(body: str, html: str, sender: str, recipients: Sequence[str] = ()) -> Extraction:
     """Drop quotes, footers, greeting and signature. The addresses help to tell a name from a word."""
-    lines = [line for passage in own_passages(read_lines(body, html)) for line in (*without_footers(passage), "")]
-    greeted, lines = split_greeting(without_banner(lines), recipients)
+    lines: list[str] = []
+    for passage in own_passages(without_banner(read_lines(body, html))):
+        lines += [*without_footers(without_patches(passage)), ""]
+    greeted, lines = split_greeting(without_tracker_lines(lines), recipients)
     lines, signed = split_signature(lines, Person(sender))
     return Extraction(_GAP.sub("\n\n", "\n".join(lines)).strip(), greeted, signed)

@@ -1,100 +1,105 @@
-"""What programs add to a message: banners, signatures below "-- ", and the footers of phones, lists and lawyers."""
+"""What programs add below a message: signatures under "-- ", and the footers of phones, lists and lawyers."""
 
 import re
+from collections.abc import Iterator
 
 from smartreply.mail.extraction.lines import SIGNATURE_DELIMITER
 from smartreply.mail.extraction.patterns import WORDINGS, any_of
 
-_DEVICE = re.compile(rf"[-_*(\[ ]*+{any_of('device')}\W*")
-_FOOTER = re.compile(any_of("footer"))
-_BANNER = re.compile(any_of("banner"))
-_PGP = re.compile(r"-----BEGIN PGP SIGNED MESSAGE-----|Hash: \w+$")
-RULE = re.compile(r"\s*+[-_=*~#+—–─━][-_=*~#+—–─━<> ]++$")
+RULE = re.compile(r"\s*+[-_=*~#+—–─━<][-_=*~#+—–─━<> ]++$")
 POSTSCRIPT = re.compile(r"\s*+\(?p\.? ?(?:p\.? ?)?s\b", re.IGNORECASE)
 
-_LONGEST_SIGNATURE = 25
-_LONGEST_FOOTER = 12
+_FOOTER = re.compile(rf"[-_*(\[ ]*+(?:({any_of('device')}\W*$)|{any_of('footer')})")
+_LINK = re.compile(r"https?://|www\.|\w@\w")
+_PERSONAL = re.compile(r"\b(?:I|[Mm]y|me)\b(?![-/])")
+
 _TAIL = 60
 """Footers are looked for in so many of the last lines."""
-
-
-def without_banner(lines: list[str]) -> list[str]:
-    start = 0
-    for at, line in enumerate(lines[:12]):
-        line = line.strip()
-        wrapped = at == start > 0 and len(lines[at - 1]) > 55 and not lines[at - 1].endswith((".", "!", "]", ">", "*"))
-        if line and (wrapped or _PGP.match(line) or _BANNER.match(line[:300].lower())):
-            start = at + 1
-        elif line and not RULE.match(line):
-            break
-        elif line:
-            start = at + 1
-    return lines[start:]
+_LONGEST_SIGNATURE = 25
+_LONGEST_FOOTER = 12
+_FOOTER_RULE_WIDTH = 40
 
 
 def without_footers(lines: list[str]) -> list[str]:
-    """One passage of the sender's, without what follows the message."""
-    lines = _above_delimiter(lines)
+    """One passage of the sender's, without what follows the message in it."""
     top = max(0, len(lines) - _TAIL)
-    kept, tail = lines[:top], lines[top:]
-    for paragraph in _paragraphs(tail):
-        start = _footer_start(paragraph)
-        kept += paragraph[:start]
-        top += len(paragraph)
-        if start is None:
-            continue
-        if sum(map(bool, lines[top:])) <= _LONGEST_FOOTER and not _DEVICE.fullmatch(paragraph[start].strip().lower()):
-            # What follows a footer is more of it, provided that the message came first.
-            if any(kept):
-                break
-        elif _DEVICE.fullmatch(paragraph[start].strip().lower()):
-            kept += paragraph[start + 1 :]
-    while kept and (not kept[-1] or RULE.match(kept[-1])):
-        kept.pop()
-    return kept
+    kept, tail = lines[:top], _above_delimiter(lines[top:])
+    for start, end, is_device in _footers(tail):
+        has_message = any(kept) or any(tail[:start])
+        if has_message and not is_device and _is_more_footer(tail[end:]):
+            end = len(tail)
+        tail[start:end] = [""] * (end - start)
+    return _above_advertisements(kept + tail)
+
+
+def without_trailing_rules(lines: list[str]) -> list[str]:
+    end = len(lines)
+    while end and (not lines[end - 1] or RULE.match(lines[end - 1])):
+        end -= 1
+    return lines[:end]
 
 
 def _above_delimiter(lines: list[str]) -> list[str]:
     for delimiter, longest in ((SIGNATURE_DELIMITER, _LONGEST_SIGNATURE), ("--", _LONGEST_FOOTER), ("- --", 8)):
-        top = max(0, len(lines) - _TAIL)
-        if delimiter in lines[top:]:
-            at = lines.index(delimiter, top)
-            below = [line for line in lines[at + 1 :] if line]
+        if delimiter in lines:
+            at = lines.index(delimiter)
+            postscript = next((n for n in range(at, len(lines)) if POSTSCRIPT.match(lines[n])), len(lines))
+            below = [line for line in lines[at + 1 : postscript] if line]
             # A bare "--" also parts the sections of a message.
-            asks = delimiter != SIGNATURE_DELIMITER and below and below[0].endswith("?")
-            if len(below) <= longest and not asks:
-                postscript = next((n for n in range(at, len(lines)) if POSTSCRIPT.match(lines[n])), len(lines))
+            goes_on = delimiter != SIGNATURE_DELIMITER and below and _reads_as_message(below[0])
+            if len(below) <= longest and not goes_on:
                 lines = lines[:at] + lines[postscript:]
     return lines
 
 
-def _paragraphs(lines: list[str]) -> list[list[str]]:
-    """Runs of lines, each with the empty line that ends it."""
-    paragraphs: list[list[str]] = [[]]
-    for line in lines:
-        paragraphs[-1].append(line)
-        if not line:
-            paragraphs.append([])
-    return paragraphs
+def _reads_as_message(line: str) -> bool:
+    return line.endswith("?") or (line.endswith(".") and sum(map(str.islower, line.split())) > 3)
 
 
-def _footer_start(paragraph: list[str]) -> int | None:
-    """The first line of a paragraph that a program added. Such a line opens the paragraph, or follows a short one."""
-    may_start = True
-    for at, line in enumerate(paragraph):
-        if line and may_start:
-            lower = line[:200].strip().lower()
-            if _DEVICE.fullmatch(lower) or _FOOTER.match(lower):
-                return at
-        may_start = len(line) < 50 or RULE.match(line) is not None
-    text = " ".join(paragraph).lower()
-    if len(text) > 80 and _is_legal(text):
-        return next((at for at, line in enumerate(paragraph) if len(line) > 50), 0)
-    return None
+def _footers(lines: list[str]) -> Iterator[tuple[int, int, bool]]:
+    """Where each footer starts and ends, and whether it is a phone's one line."""
+    for start, end in _paragraphs(lines):
+        may_start = True
+        for at in range(start, end):
+            line = lines[at]
+            # In the middle of wrapped prose, the same words are the sender's.
+            footer = _FOOTER.match(line[:200].lstrip().lower()) if may_start or line.startswith("Sent from") else None
+            if footer and footer[1]:
+                yield at, at + 1, True
+            elif footer and not _PERSONAL.search(line):
+                yield at, end, False
+                break
+            may_start = len(line) < 50 or line[-1] in "-_=*"
+        else:
+            if _is_legal(" ".join(lines[start:end])):
+                yield next((at for at in range(start, end) if len(lines[at]) > 50), start), end, False
 
 
-def _is_legal(text: str) -> bool:
-    opening = text[:160]
-    if not any(phrase in opening for phrase in WORDINGS["itself"]) or " i " in text:
+def _paragraphs(lines: list[str]) -> list[tuple[int, int]]:
+    gaps = [-1, *(at for at, line in enumerate(lines) if not line), len(lines)]
+    return [(above + 1, below) for above, below in zip(gaps, gaps[1:], strict=False) if below > above + 1]
+
+
+def _is_legal(paragraph: str) -> bool:
+    if len(paragraph) < 80 or not any(map(paragraph[:200].lower().__contains__, WORDINGS["itself"])):
         return False
-    return sum(phrase in text for phrase in WORDINGS["legal"]) >= 3
+    return sum(map(paragraph.lower().__contains__, WORDINGS["legal"])) >= 3 and " I " not in paragraph
+
+
+def _is_more_footer(lines: list[str]) -> bool:
+    below = [line for line in lines if line]
+    return len(below) <= _LONGEST_FOOTER and not any(line.endswith("?") or " I " in f" {line}" for line in below)
+
+
+def _above_advertisements(lines: list[str]) -> list[str]:
+    """Lists and web mailers end a message with a long rule and a few impersonal lines that end in a link."""
+    lines = without_trailing_rules(lines)
+    for at in range(len(lines) - 1, max(0, len(lines) - _LONGEST_FOOTER), -1):
+        if len(lines[at]) >= _FOOTER_RULE_WIDTH and RULE.match(lines[at]):
+            above, below = without_trailing_rules(lines[:at]), lines[at + 1 :]
+            # A rule right under a line is an underline.
+            is_apart = not above or (not above[-1].endswith(":") and (len(above) < at or len(above[-1]) < 60))
+            if is_apart and _LINK.search(" ".join(below[-2:])) and not _PERSONAL.search(" ".join(below)):
+                return above
+            break
+    return lines

@@ -75,15 +75,16 @@ def _notes_stamp(lines: list[str], marks: str, start: int, sender: str) -> tuple
         top = above[0] if above and lines[above[0]].startswith("\t") and len(lines[above[0]]) < 60 else start
         return top, {"from": _sender(first[: stamp.start()]), "date": stamp[0]}
     for at in above:
+        if marks[at - 1 : at + 2] == EMPTY + TEXT + TEXT and _STAMP.fullmatch(lines[at].strip()):
+            return at, {"from": _sender(lines[at + 1]), "date": lines[at].strip()}
         wrapped = " ".join(line.strip() for line in lines[at : min(at + 2, start)])
         stamp = _STAMP.search(wrapped)
         if stamp and stamp.start() < len(lines[at].strip()):
             name = wrapped[: stamp.start()]
-            is_wrapped = name.startswith(("<", "on ")) or not name
-            if is_wrapped and at and marks[at - 1] != EMPTY:
+            if at and lines[at - 1].lstrip().startswith("Sent by:"):
+                at -= 1
+            if (not name or name.startswith(("<", "on "))) and at and marks[at - 1] != EMPTY:
                 at, name = at - 1, f"{lines[at - 1]} {name}"
-            elif not name and at > 1 and "@" in lines[at - 2]:
-                at, name = at - 2, lines[at - 2]
             return at, {"from": _sender(name), "date": " ".join(stamp[0].split())}
     # In two columns, the sender's name may start above the first label.
     while first and start and lines[start - 1].startswith(" " * 8):

@@ -2,7 +2,7 @@
 
 import re
 
-from smartreply.mail.extraction.footers import POSTSCRIPT, RULE
+from smartreply.mail.extraction.footers import POSTSCRIPT, RULE, without_trailing_rules
 from smartreply.mail.extraction.patterns import WORDINGS, any_of
 from smartreply.mail.extraction.people import Person, has_given_name, is_name_shaped, is_ordinary
 
@@ -12,7 +12,7 @@ _ROLE = re.compile(rf"\b{any_of('role')}\b")
 _SENTENCE_WORDS = frozenset(WORDINGS["sentence_word"])
 _AFTER_NAME = re.compile(r"\s*[,|<(/–—]|\s+-\s|\s{2,}|\t|\s+(?:x|ext\.? ?)?\d")
 # The last words of the last line: "Done.  DF", "Thanks, Kay"
-_TRAILING = re.compile(r"(?:([.?!)])\s++(?:-++ ?)?|,\s++|\s-++ ?|\s\s++)([^\W\d_]++(?: [^\W\d_]++)?)(\.?)$")
+_TRAILING = re.compile(r"(?:([.?!)])\s++(?:-++ ?)?|,\s++|\s?-++\s++|\s-++|\s\s++|(?<=[Tt]hanks) )([^\W\d_]++(?: [^\W\d_]++)?)(\.?)$")
 _LONGEST = 20
 
 
@@ -21,8 +21,7 @@ def split_signature(lines: list[str], sender: Person) -> tuple[list[str], str]:
     filled = [at for at, line in enumerate(lines) if line]
     end = next((at for at in filled[1:][-_LONGEST:] if POSTSCRIPT.match(lines[at])), len(lines))
     message, signed = _split(lines[:end], [at for at in filled if at < end], sender)
-    while message and (not message[-1] or RULE.match(message[-1])):
-        message.pop()
+    message = without_trailing_rules(message)
     if message and not signed:
         message[-1], signed = _without_trailing_name(message[-1], sender)
     return [*message, "", *lines[end:]], signed
@@ -30,14 +29,16 @@ def split_signature(lines: list[str], sender: Person) -> tuple[list[str], str]:
 
 def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[str], str]:
     """Climb from the bottom while the lines could be a signature, and cut at the highest that starts one."""
-    cut, signed = len(lines), ""
+    filled = _above_motto(lines, filled, sender)
+    cut, signed = filled[-1] + 1 if filled else 0, ""
+    bottom = cut
     below: list[str] = []
     for at in reversed(filled[-_LONGEST:]):
         line = lines[at].strip()
         sign_off = _SIGN_OFF.match(line)
         name = line[sign_off.end() :] if sign_off else ""
         if sign_off and (not name or sender.is_called(name.rstrip(".")) or (not sign_off[1] and is_name_shaped(name))):
-            if below and not name and not _may_be_name(below[-1], sender) and cut == len(lines) and sign_off[1]:
+            if below and not name and not _may_be_name(below[-1], sender) and cut == bottom and sign_off[1]:
                 break
             signed = name or signed or (below[-1] if below and is_name_shaped(below[-1]) else "")
             # "Thanks!" is meant; "Thanks," is a formula, unless it is all there is.
@@ -46,7 +47,8 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
             return lines[:at] + thanks, signed
         if at == filled[0]:
             break
-        if (name := _signed_name(line, below, sender)) and not lines[filled[filled.index(at) - 1]].endswith(":"):
+        above = lines[at - 1] or next(lines[n] for n in range(at - 1, -1, -1) if lines[n])
+        if not above.endswith(":") and (name := _signed_name(line, above, below, sender)):
             cut, signed = at, name
         elif RULE.match(line) and any(map(_CONTACT.search, below)):
             cut = at
@@ -56,7 +58,17 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
     return lines[:cut], signed
 
 
-def _signed_name(line: str, below: list[str], sender: Person) -> str:
+def _above_motto(lines: list[str], filled: list[int], sender: Person) -> list[int]:
+    """Below a sign-off, a name and a rule, even whole sentences are signature."""
+    for n in range(max(3, len(filled) - _LONGEST), len(filled)):
+        if RULE.match(lines[filled[n]]):
+            closing, name = (lines[at].strip() for at in filled[n - 2 : n])
+            if sender.is_called(name.lstrip("- ")) or (_SIGN_OFF.fullmatch(closing) and is_name_shaped(name)):
+                return filled[:n]
+    return filled
+
+
+def _signed_name(line: str, above: str, below: list[str], sender: Person) -> str:
     """The name that starts a signature at this line, or ""."""
     bare = line.lstrip("-~/*_–— ").rstrip("*_ -")
     name = _AFTER_NAME.split(bare[:80], maxsplit=1)[0]
@@ -65,11 +77,19 @@ def _signed_name(line: str, below: list[str], sender: Person) -> str:
     if sender.is_called(name):
         return name
     if not below:
-        return name if name == bare and has_given_name(name.rstrip(".")) and line[:2] not in ("- ", "* ") else ""
+        is_listed = above.lstrip()[0] == line[0] in "-*" or has_given_name(above)
+        is_name = has_given_name(name.rstrip(".")) or (above[-1] in ".?!" and _is_unknown_name(name))
+        return name if name == bare and is_name and not is_listed else ""
     if not is_name_shaped(name) or not (" " in name or has_given_name(name)):
         return ""
     details = sum(bool(_CONTACT.search(text) or _ROLE.search(text.lower())) for text in [*below, bare[len(name) :]])
     return name if details >= (1 if has_given_name(name) else 2) else ""
+
+
+def _is_unknown_name(word: str) -> bool:
+    """A last word that stands alone is a name or initials, unless it looks like "Thoughts" or "Shipped"."""
+    is_shaped = word.isalpha() and (word.istitle() or len(word) == 2 or (len(word) == 3 and word.isupper()))
+    return is_shaped and not is_ordinary(word.lower()) and not word.endswith(("ing", "ed", "ly", "ts"))
 
 
 def _may_be_name(line: str, sender: Person) -> bool:
@@ -93,9 +113,11 @@ def _without_trailing_name(line: str, sender: Person) -> tuple[str, str]:
         return line, ""
     stop, name, final_stop = trailing.groups()
     before = line[: trailing.start()]
+    if before.endswith(("Mr", "Mrs", "Ms", "Dr")):
+        return line, ""
     if is_ordinary(name.lower()) and not (stop and name.istitle() and name.lower() in sender.words):
         return line, ""
-    is_initials = len(name) in (2, 3) and name.isupper()
+    is_initials = (len(name) in (2, 3) and name.isupper()) or (len(name) == 2 and name.isascii())
     is_other = stop and not final_stop and (has_given_name(name) or is_initials)
     # After a comma, only "Thanks, Kay" signs: "Ask our lawyer, Kay" does not.
     may_sign = stop or trailing[0][0] != "," or before.lower().endswith(("thanks", "thank you", "regards", "thx"))
