@@ -13,7 +13,7 @@ _OPENS = re.compile(rf"[-*\s]*+(?:{any_of('opens')}\b|\d)")
 _DATED = re.compile(r"\d:\d\d|\b(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 _TIME = re.compile(r"\d[:.]\d\d")
 _ADDRESS = re.compile(r"\w@[\w-]+[.>]|\w at [\w.-]+>")
-_ADDRESS_LAST = re.compile(r"@[\w.-]++\s?[>)]*+\s?[:：]$")
+_ADDRESS_LAST = re.compile(r"@[\w.-]++\s?>[>)]*+\s?[:：]$")
 _SENTENCE_END = re.compile(r"(?:[a-z]{4}\.|[?!:])$")
 # The date ends with its last time, year or numeric day, and the name follows.
 _DATE = re.compile(

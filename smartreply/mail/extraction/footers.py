@@ -11,7 +11,7 @@ POSTSCRIPT = re.compile(r"\s*+\(?p\.? ?(?:p\.? ?)?s\b", re.IGNORECASE)
 
 _FOOTER = re.compile(rf"[-_*(\[ ]*+(?:({any_of('device')}\W*$)|{any_of('footer')})")
 _LINK = re.compile(r"https?://|www\.|\w@\w")
-_PERSONAL = re.compile(r"\b(?:I|[Mm]y|me)\b(?![-/])")
+_PERSONAL = re.compile(r"\b(?:I|[Mm]y|me)\b(?![-/])|[a-z]\?$")
 
 _TAIL = 60
 """Footers are looked for in so many of the last lines."""
@@ -65,7 +65,8 @@ def _footers(lines: list[str]) -> Iterator[tuple[int, int, bool]]:
             # In the middle of wrapped prose, the same words are the sender's.
             footer = _FOOTER.match(line[:200].lstrip().lower()) if may_start or line.startswith("Sent from") else None
             if footer and footer[1]:
-                yield at, at + 1, True
+                if not line.endswith("?") and (at == start or not line[0].islower() or lines[at - 1][-1] in ".!?"):
+                    yield at, at + 1, True
             elif footer and not _PERSONAL.search(line):
                 yield at, end, False
                 break
@@ -97,8 +98,8 @@ def _above_advertisements(lines: list[str]) -> list[str]:
     for at in range(len(lines) - 1, max(0, len(lines) - _LONGEST_FOOTER), -1):
         if len(lines[at]) >= _FOOTER_RULE_WIDTH and RULE.match(lines[at]):
             above, below = without_trailing_rules(lines[:at]), lines[at + 1 :]
-            # A rule right under a line is an underline.
-            is_apart = not above or (not above[-1].endswith(":") and (len(above) < at or len(above[-1]) < 60))
+            # The sender's own sections are announced by a colon, or have an empty line under their rule.
+            is_apart = len(below) > 1 and below[0] and not (above and above[-1].endswith(":"))
             if is_apart and _LINK.search(" ".join(below[-2:])) and not _PERSONAL.search(" ".join(below)):
                 return above
             break

@@ -41,9 +41,10 @@ def header_block(lines: list[str], marks: str, start: int) -> tuple[Heading | No
         if stamp or len(fields.keys() & {"to", "cc", "subject"}) == 3:
             return Heading(top, end, fields | stamp), end
     # "From: the station / To: the airport / Date: Friday" has no address, and no subject with a time.
-    addressed, timed = "@" in fields.get("from", ""), _TIME.search(fields.get("date", ""))
-    is_mail = (addressed and len(fields) > 1) or ("subject" in fields and (timed or len(fields) > 3))
-    return (Heading(start, end, fields) if "from" in fields and is_mail else None), end
+    sender = fields.get("from", "")
+    is_full = "subject" in fields and (len(fields) > 3 or _TIME.search(fields.get("date", "")))
+    is_mail = len(fields) > 1 if "@" in sender else is_full and sender and not sender[0].isdigit()
+    return (Heading(start, end, fields) if is_mail else None), end
 
 
 def _labelled(line: str) -> list[tuple[str, str]]:

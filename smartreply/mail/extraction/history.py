@@ -63,7 +63,7 @@ def read_marks(lines: list[str]) -> str:
     def lone(match: re.Match[str]) -> str:
         # An mbox writes ">From the station" for "From the station"; "x> 3" is no quote either.
         at = match.start()
-        is_own = lines[at].startswith(">From ") or (lines[at][0] != ">" and ">" != lines[at].lstrip()[0])
+        is_own = lines[at].startswith(">From ") or (lines[at][0] != ">" and lines[at].lstrip()[0] != ">")
         return TEXT if is_own and not lines[max(at - 1, 0)].endswith("wrote:") else QUOTED
 
     def between(match: re.Match[str]) -> str:

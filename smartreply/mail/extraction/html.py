@@ -18,7 +18,7 @@ _DROPPED = (
 )
 _QUOTED = (
     "blockquote[type=cite], blockquote.gmail_quote, .gmail_quote > blockquote, .protonmail_quote > blockquote,"
-    ' .yahoo_quoted, .moz-cite-prefix + blockquote, blockquote[style*="border-left"], blockquote#isReplyContent'
+    " .yahoo_quoted, .moz-cite-prefix + blockquote, blockquote#isReplyContent"
 )
 _SEPARATORS = {
     "div, tr, li, dt, dd, table, ul, ol, blockquote, pre, section, center, p.MsoNormal": _EDGE,
@@ -49,6 +49,8 @@ def html_to_text(html: str) -> str:
         for node in page.css(selector):
             node.insert_before(before)
             node.insert_after(after)
+    if outlook := page.css_first("#divRplyFwdMsg"):
+        outlook.insert_before(f"-----Original Message-----{_BREAK}")
     for node in page.css("br"):
         node.insert_before(_BREAK)
     if page.css_first("pre"):

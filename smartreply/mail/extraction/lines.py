@@ -15,7 +15,7 @@ _ENCODED_LINE_END = re.compile(r"=(?:(?:20|09)\n|\n(?<=[^\n]{72}\n)(?<!==\n))")
 _ENCODED_RUN = re.compile(r"(?:=[0-9A-F]{2})++")
 # Samsung's app joins its lines: "Yes.Sent from my Galaxy-------- Original message --------From: Ann"
 _JOINED = re.compile(r"-----(?<!------)-*+ ?(?:Original [Mm]essage|Forwarded (?:[Mm]essage|by [^\n]{1,150}?)) ?-{5,}+")
-_JOINED_DEVICE = re.compile(r"Sent from (?<=[^\s>\"'(]Sent from )(?=my |Samsung)")
+_JOINED_DEVICE = re.compile(r"Sent from (?:(?<=[^\s>\"'(]Sent from )|(?<=[.!?] Sent from ))(?=my |Samsung)")
 _PICTURE = re.compile(r"\[(?:cid:|image: )[^\]\n]{1,200}\]|\[IMAGE\]|<< ?(?:File|OLE Object): [^<>\n]{1,200}>>")
 
 

@@ -53,6 +53,8 @@ def _mark(line: str) -> str:
             return RULE
         if len(line) < 250 and (divider := _DIVIDER.fullmatch(line.lower())):
             return ORIGINAL if divider[1] else FORWARDED
+        if line.endswith("wrote ----"):
+            return LEAD_IN
     if (first == "|" or "> " in line) and _PREFIXED.match(line):
         return QUOTED
     if ":" in line or "：" in line:

@@ -1,6 +1,7 @@
 """Sign-offs, names and signatures that no delimiter announces."""
 
 import re
+from itertools import dropwhile
 
 from smartreply.mail.extraction.footers import POSTSCRIPT, RULE, without_trailing_rules
 from smartreply.mail.extraction.patterns import WORDINGS, any_of
@@ -12,7 +13,9 @@ _ROLE = re.compile(rf"\b{any_of('role')}\b")
 _SENTENCE_WORDS = frozenset(WORDINGS["sentence_word"])
 _AFTER_NAME = re.compile(r"\s*[,|<(/–—]|\s+-\s|\s{2,}|\t|\s+(?:x|ext\.? ?)?\d")
 # The last words of the last line: "Done.  DF", "Thanks, Kay"
-_TRAILING = re.compile(r"(?:([.?!)])\s++(?:-++ ?)?|,\s++|\s?-++\s++|\s-++|\s\s++|(?<=[Tt]hanks) )([^\W\d_]++(?: [^\W\d_]++)?)(\.?)$")
+_TRAILING = re.compile(
+    r"(?:([.?!)])\s++(?:-++ ?)?|,\s++|\s?-++\s++|\s-++|\s\s++|(?<=[Tt]hanks) )([^\W\d_]++(?: [^\W\d_]++)?)(\.?)$"
+)
 _LONGEST = 20
 
 
@@ -48,7 +51,7 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
         if at == filled[0]:
             break
         above = lines[at - 1] or next(lines[n] for n in range(at - 1, -1, -1) if lines[n])
-        if not above.endswith(":") and (name := _signed_name(line, above, below, sender)):
+        if (name := _signed_name(line, above, below, sender)) and not _is_announced(lines, at):
             cut, signed = at, name
         elif RULE.match(line) and any(map(_CONTACT.search, below)):
             cut = at
@@ -59,13 +62,28 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
 
 
 def _above_motto(lines: list[str], filled: list[int], sender: Person) -> list[int]:
-    """Below a sign-off, a name and a rule, even whole sentences are signature."""
-    for n in range(max(3, len(filled) - _LONGEST), len(filled)):
-        if RULE.match(lines[filled[n]]):
-            closing, name = (lines[at].strip() for at in filled[n - 2 : n])
-            if sender.is_called(name.lstrip("- ")) or (_SIGN_OFF.fullmatch(closing) and is_name_shaped(name)):
-                return filled[:n]
+    """Under a signed name, even sentences are signature: past a rule, or in one block with contact details."""
+    for n in range(max(1, len(filled) - _LONGEST), len(filled) - 1):
+        at, last = filled[n], filled[-1]
+        if len(lines[at]) > 40 or lines[at][-1] in ".,:?":
+            continue
+        closing, name = lines[filled[n - 1]].strip(), lines[at].strip("- \t")
+        is_block = last - at == len(filled) - 1 - n and (not lines[at - 1] or closing.endswith(","))
+        if not (RULE.match(lines[filled[n + 1]]) or (is_block and " " in name and _CONTACT.search(lines[last][:300]))):
+            continue
+        is_signed = sender.is_called(name) or (_SIGN_OFF.fullmatch(closing) and is_name_shaped(name))
+        if is_signed and not closing.endswith(":"):
+            return filled[: n + 1]
     return filled
+
+
+def _is_announced(lines: list[str], at: int) -> bool:
+    """Whether the line is among a few short ones that follow a colon, as in a list of guests or an address."""
+    above = lines[max(0, at - 8) : at][::-1]
+    for line in dropwhile(lambda line: 0 < len(line) < 40 and line[-1] not in ":.?!", above):
+        if line:
+            return line.endswith(":")
+    return False
 
 
 def _signed_name(line: str, above: str, below: list[str], sender: Person) -> str:
@@ -77,7 +95,7 @@ def _signed_name(line: str, above: str, below: list[str], sender: Person) -> str
     if sender.is_called(name):
         return name
     if not below:
-        is_listed = above.lstrip()[0] == line[0] in "-*" or has_given_name(above)
+        is_listed = line[0] in "-*" and above.lstrip().startswith(line[0])
         is_name = has_given_name(name.rstrip(".")) or (above[-1] in ".?!" and _is_unknown_name(name))
         return name if name == bare and is_name and not is_listed else ""
     if not is_name_shaped(name) or not (" " in name or has_given_name(name)):
