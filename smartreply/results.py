@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from smartreply.mail.email import Email
+from smartreply.model.features import READ_CHARACTERS
 from smartreply.model.responses import Polarity
+from smartreply.text.ask import find_ask
 
 Status = Literal["ok", "empty", "automated", "own_mail", "not_english", "sensitive", "no_short_reply", "uncertain"]
 
@@ -50,10 +53,17 @@ class Explanation:
     """How a result came about. Its `str` is for people to read."""
 
     result: Result
-    text: str
-    ask: str
+    email: Email
     gates: list[Gate]
-    candidates: list[Candidate]
+    candidates: list[Candidate] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.email.text
+
+    @property
+    def ask(self) -> str:
+        return find_ask(self.text[:READ_CHARACTERS])
 
     def __str__(self) -> str:
         lines = ["Text read:", *(f"  | {line}" for line in self.text.splitlines()), f"Ask: {self.ask or '(none)'}"]

@@ -17,7 +17,8 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER, NETWORK = FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 DIMENSION = 384
-MAX_PIECES = 128
+MAX_PIECES = 126
+START, END = 101, 102
 
 
 class Encoder:
@@ -34,18 +35,29 @@ class Encoder:
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
 
+    def pieces(self, text: str) -> list[int]:
+        """The word pieces of a whole text."""
+        return list(self._tokenizer.encode(text).ids)[1:-1]
+
+    def states(self, pieces: Sequence[int]) -> np.ndarray:
+        """One pass over the first MAX_PIECES: a vector for each, and for the marks at the start and the end."""
+        ids = np.array([[START, *pieces[:MAX_PIECES], END]], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, feed)[0][0]
+
     def encode(self, text: str) -> np.ndarray:
         """The unit vector of a text's first MAX_PIECES word pieces."""
-        *pieces, end = self._tokenizer.encode(text[: 10 * MAX_PIECES]).ids
-        ids = np.array([[*pieces[: MAX_PIECES - 1], end]], dtype=np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vector = self._session.run(None, feed)[0][0].mean(axis=0)
-        return vector / np.linalg.norm(vector)
+        return sentence_vector(self.states(self.pieces(text[: 20 * MAX_PIECES])))
 
     def encode_all(self, texts: Sequence[str]) -> np.ndarray:
         """Vectors [texts, DIMENSION]. One text a call, since an int8 vector depends on its batch mates."""
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return np.array(list(pool.map(self.encode, texts)), dtype=np.float32).reshape(-1, DIMENSION)
+
+
+def sentence_vector(states: np.ndarray) -> np.ndarray:
+    vector = states.mean(axis=0)
+    return vector / np.linalg.norm(vector)
 
 
 @cache

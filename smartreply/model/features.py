@@ -62,14 +62,15 @@ class Features(NamedTuple):
         return Features(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def featurize(message: Message, words: Vocabulary, encoder: Encoder) -> Features:
-    text, anonymized = " ".join(message.text[:READ_CHARACTERS].split()), message.anonymized[:READ_CHARACTERS]
-    ask = find_ask(message.text[:READ_CHARACTERS])
-    text_vector = encoder.encode(text)
-    ask_vector = text_vector if ask in ("", text) else encoder.encode(ask)
+def featurize(message: Message, words: Vocabulary, encoder: Encoder, vector: np.ndarray | None = None) -> Features:
+    """`vector` is the text's sentence vector, if the caller has it already."""
+    text, anonymized = message.text[:READ_CHARACTERS], message.anonymized[:READ_CHARACTERS]
+    ask = find_ask(text)
+    vector = encoder.encode(text) if vector is None else vector
+    ask_vector = encoder.encode(ask) if 0 < len(ask.split()) < len(text.split()) else vector
     body = words.ids(anonymized)
     return Features(
-        np.concatenate([text_vector, ask_vector])[None],
+        np.concatenate([vector, ask_vector])[None],
         padded(words.ids(find_ask(anonymized)), ASK_WORDS)[None],
         padded(body, BODY_WORDS)[None],
         padded(words.ids(message.subject), SUBJECT_WORDS)[None],

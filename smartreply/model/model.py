@@ -6,12 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from smartreply.errors import SmartReplyError
 from smartreply.model.dual_encoder import reply_points
 from smartreply.model.encoder import DIMENSION, load_encoder
 from smartreply.model.features import Features
 from smartreply.model.layers import Weights
 from smartreply.model.lstm import Decoder
-from smartreply.model.responses import Response
+from smartreply.model.responses import Response, response_id
 from smartreply.model.vocabulary import Vocabulary
 
 
@@ -21,7 +22,8 @@ class Calibration:
 
     sensitive: float = 0.5
     automated: float = 0.5
-    """Scores above these two mean silence."""
+    needs_answer: float = 0.5
+    """Screen scores above these three mean silence."""
     trigger: float = 0.5
     trigger_percentiles: Sequence[float] = ()
     """The 101 percentiles of the trigger score on validation mail, which turn a rate into a threshold."""
@@ -29,6 +31,14 @@ class Calibration:
     """The weights of selection.ranking.SCORES."""
     most_divergence: float = 1.0
     least_confidence: float = 0.0
+
+    def at_rate(self, rate: float) -> "Calibration":
+        """Trigger on this share of mail like the validation mail, and leave that choice to the trigger alone."""
+        if not (isinstance(rate, int | float) and 0 <= rate <= 1):
+            raise SmartReplyError(f"the trigger rate must be a share from 0 to 1, not {rate!r}")
+        percentiles = [0.0, *self.trigger_percentiles[1:-1], 1.0 + 1e-6]
+        threshold = float(np.interp(1 - rate, np.linspace(0, 1, len(percentiles)), percentiles))
+        return replace(self, trigger=threshold, needs_answer=1.0, most_divergence=1.0, least_confidence=0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,18 +60,17 @@ class Model:
     """The log-probability of each response after a message that says nothing."""
 
     def serving(self, responses: Sequence[Response], blocked: Iterable[str] = ()) -> "Model":
-        """The same networks with another response set, whose words they need not know."""
-        vectors = dict(zip((response.text for response in self.responses), self.vectors, strict=True))
-        new = [response.text for response in responses if response.text not in vectors]
-        vectors.update(zip(new, load_encoder().encode_all(new), strict=True))
-        spellings = [self.reply_words.ids(response.text) for response in responses]
-        return replace(
-            self,
-            responses=tuple(responses),
-            blocked=frozenset(blocked),
-            vectors=as_stored(np.array([vectors[response.text] for response in responses]).reshape(-1, DIMENSION)),
-            genericness=as_stored(Decoder(self.weights, Features.blank()).score(spellings)),
-        )
+        """The same networks with other responses, whose words they need not know. `blocked` holds wordings."""
+        model = self.with_vectors(responses)
+        genericness = as_stored(Decoder(self.weights, Features.blank()).score(model.spellings))
+        return replace(model, blocked=frozenset(map(response_id, blocked)), genericness=genericness)
+
+    def with_vectors(self, responses: Sequence[Response]) -> "Model":
+        known = dict(zip((response.text for response in self.responses), self.vectors, strict=True))
+        new = [response.text for response in responses if response.text not in known]
+        known.update(zip(new, load_encoder().encode_all(new), strict=True))
+        vectors = np.array([known[response.text] for response in responses]).reshape(-1, DIMENSION)
+        return replace(self, responses=tuple(responses), vectors=as_stored(vectors))
 
     @cached_property
     def spellings(self) -> list[list[int]]:

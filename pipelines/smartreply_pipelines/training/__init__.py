@@ -1,0 +1,8 @@
+"""From examples to a model, with Keras on TensorFlow."""
+
+import os
+
+# Read once, when TensorFlow is imported.
+os.environ["KERAS_BACKEND"] = "tensorflow"
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")

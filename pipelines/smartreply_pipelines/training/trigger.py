@@ -1,0 +1,44 @@
+"""The trigger net: hashed n-grams, sentence vectors and social signals through three ReLU layers."""
+
+import keras
+import numpy as np
+from keras import ops
+
+from smartreply.model.trigger import HIDDEN_LAYERS
+from smartreply_pipelines.training.examples import Examples
+from smartreply_pipelines.training.learner import Learner, message_inputs, thinned
+from smartreply_pipelines.training.network import Bags, Batch, Tensor
+
+
+class Trigger(Learner):
+    starter_epochs, starter_rate = 16, 1e-3
+
+    def __init__(self) -> None:
+        super().__init__(name="trigger")
+        self.grams = Bags(12, dropout=0.3)
+        self.hidden = [
+            keras.layers.Dense(size, "relu", name=name) for size, name in zip((96, 48, 24), HIDDEN_LAYERS, strict=True)
+        ]
+        self.score = keras.layers.Dense(1, name="score")
+        self.dropout, self.vector_dropout = keras.layers.Dropout(0.2), keras.layers.Dropout(0.5)
+
+    def wanted(self, examples: Examples) -> np.ndarray:
+        return ~np.isnan(examples.labels.short)
+
+    def batch(self, examples: Examples, random: np.random.Generator, training: bool) -> Batch:
+        features, short = thinned(examples.features, random) if training else examples.features, examples.labels.short
+        # Both classes weigh the same in every batch.
+        balance = 0.5 / np.where(short > 0, np.mean(short > 0), np.mean(short == 0)).astype(np.float32)
+        return message_inputs(features) | {"signals": features.signals, "short": short, "balance": balance}
+
+    def logits(self, batch: Batch, training: bool = False) -> Tensor:
+        vectors = self.vector_dropout(batch["vectors"], training=training)
+        grams = self.grams(batch["grams"], training=training)
+        values = ops.concatenate([vectors, grams, batch["cues"], batch["signals"]], axis=1)
+        for layer in self.hidden:
+            values = self.dropout(layer(values), training=training)
+        return self.score(values)[:, 0]
+
+    def example_losses(self, batch: Batch, training: bool) -> Tensor:
+        logits = self.logits(batch, training)
+        return batch["balance"] * ops.binary_crossentropy(batch["short"], logits, from_logits=True)

@@ -1,0 +1,105 @@
+"""The chance of each response: the dual encoder scores them all, the LSTM searches the trie, and the two are fused."""
+
+import numpy as np
+
+from smartreply.model.dual_encoder import message_points
+from smartreply.model.encoder import DIMENSION
+from smartreply.model.features import Features
+from smartreply.model.layers import sigmoid, softmax
+from smartreply.model.lstm import Decoder
+from smartreply.model.model import Model
+from smartreply.model.responses import Polarity
+from smartreply.results import Candidate
+from smartreply.selection.beam_search import WIDTH, beam_search
+from smartreply.selection.diversity import Scored
+from smartreply.selection.trie import Trie
+
+SCORES = ("dual", "lstm", "generic", "frequency")
+DUAL_CANDIDATES = 32
+LISTED, EXPLAINED = 200, 12
+ADDED_BONUS = 1.5
+"""Nats in favour of a reply that a curator added after training: they want it used."""
+ON_TOPIC, TOPIC_SOFTNESS = 0.45, 0.03
+"""The cosine of a message and an added reply at which it begins to be offered for its subject alone."""
+
+
+class Ranker:
+    """What can be worked out once for a model."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.frequency = np.log1p([response.count for response in model.responses], dtype=np.float32)
+        self.added = np.array([response.id not in model.trained for response in model.responses], dtype=bool)
+        polarities = np.array([response.polarity for response in model.responses], dtype=str)
+        self.searched: dict[Polarity | None, np.ndarray] = {
+            None: np.flatnonzero(~self.added),
+            "positive": np.flatnonzero(~self.added & (polarities == "positive")),
+            "negative": np.flatnonzero(~self.added & (polarities == "negative")),
+        }
+        """The LSTM cannot spell new words, so the dual encoder alone scores added replies."""
+        self.tries = {
+            polarity: Trie({number: model.spellings[number] for number in numbers.tolist()})
+            for polarity, numbers in self.searched.items()
+        }
+
+
+class Ranking:
+    """The responses to one message."""
+
+    def __init__(self, ranker: Ranker, features: Features) -> None:
+        self._ranker, self._model = ranker, ranker.model
+        self.point = message_points(self._model.weights, features)[0]
+        self._dual = self._model.points @ self.point + ADDED_BONUS * ranker.added.astype(np.float32)
+        self._dual -= np.logaddexp.reduce(self._dual)
+        self._decoder = Decoder(self._model.weights, features)
+        self._lstm: dict[int, float] = {}
+        self._cosines = self._model.vectors[ranker.added] @ features.vectors[0, :DIMENSION]
+        self.topicality = float(sigmoid((self._cosines.max(initial=-1) - ON_TOPIC) / TOPIC_SOFTNESS))
+        """From 0 to 1: whether an added reply, such as a team's saved answer, speaks of the message's subject."""
+        self._search(None)
+
+    def _search(self, polarity: Polarity | None) -> None:
+        """Add candidates, of one polarity if given: the beam's and the dual encoder's best."""
+        numbers = self._ranker.searched[polarity]
+        width, count = (WIDTH // 4, DUAL_CANDIDATES // 8) if polarity else (WIDTH, DUAL_CANDIDATES)
+        favourites = numbers[_top(self._dual[numbers], count)].tolist()
+        self._lstm |= beam_search(self._decoder, self._ranker.tries[polarity], width, also=favourites)
+
+    def candidates(self) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers of the responses that both models scored, and their SCORES [candidates, 4]."""
+        numbers = np.array(list(self._lstm), dtype=int)
+        generic, frequency = self._model.genericness[numbers], self._ranker.frequency[numbers]
+        return numbers, np.column_stack([self._dual[numbers], list(self._lstm.values()), generic, frequency])
+
+    def probabilities(self) -> np.ndarray:
+        """Fusion shares out what the dual encoder gave the candidates; the rest keep what it gave them."""
+        chances = np.exp(self._dual)
+        numbers, scores = self.candidates()
+        if len(numbers):
+            chances[numbers] = chances[numbers].sum() * softmax(scores @ self._model.calibration.fusion)
+        if len(self._cosines):
+            chances *= 1 - self.topicality / 2
+            chances[self._ranker.added] += self.topicality / 2 * softmax(self._cosines / TOPIC_SOFTNESS)
+        return chances
+
+    def listed(self, polarity: Polarity | None = None) -> list[Scored]:
+        """The likeliest responses, best first; with a polarity, after a second search among those that have it."""
+        if polarity:
+            self._search(polarity)
+        chances = self.probabilities()
+        numbers = _top(chances, LISTED).tolist()
+        return [Scored(self._model.responses[number], float(chances[number])) for number in numbers]
+
+    def explained(self) -> list[Candidate]:
+        chances, responses = self.probabilities(), self._model.responses
+        numbers, scores = self.candidates()
+        rows = _top(chances[numbers], EXPLAINED)
+        return [
+            Candidate(responses[n].text, responses[n].intent, float(chances[n]), dict(zip(SCORES, row, strict=True)))
+            for n, row in zip(numbers[rows].tolist(), scores[rows].tolist(), strict=True)
+        ]
+
+
+def _top(scores: np.ndarray, count: int) -> np.ndarray:
+    best = np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
+    return best[np.argsort(-scores[best], kind="stable")]
