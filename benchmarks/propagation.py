@@ -8,11 +8,13 @@ Each method runs in a process of its own, so that its peak memory is its own.
 import resource
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.semi_supervised import LabelSpreading
 
 from smartreply_graph.expander import propagate
@@ -22,7 +24,7 @@ STRAY_SHARE = 0.2
 SEED_SHARE = 0.01
 ITERATIONS = 5
 DENSE_LIMIT = 2 * 10**8
-"""LabelSpreading holds four dense arrays of nodes × labels: 6.4 GB at this many cells."""
+"""LabelSpreading holds several dense arrays of nodes × labels, 1.6 GB each at this many cells."""
 
 
 def planted_graph(nodes: int, labels: int) -> sparse.csr_array:
@@ -43,6 +45,7 @@ def expander(weights: sparse.csr_array, given: np.ndarray) -> np.ndarray:
 
 
 def label_spreading(weights: sparse.csr_array, given: np.ndarray) -> np.ndarray:
+    warnings.simplefilter("ignore", ConvergenceWarning)  # Both methods get the same few iterations.
     model = LabelSpreading(kernel=lambda *_: weights, max_iter=ITERATIONS)
     return model.fit(np.zeros((len(given), 1)), given).transduction_
 

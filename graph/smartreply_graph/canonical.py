@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 Stance = Literal["question", "negated", "plain"]
 
-_MODIFIERS = frozenset(["det", "predet", "amod", "compound", "poss", "case", "advmod", "npadvmod", "intj"])
+_MODIFIERS = frozenset(["det", "predet", "amod", "compound", "poss", "case", "advmod", "intj"])
+_SHORT_FORM = re.compile(rf"\b(?:{'|'.join(WORDS['long_forms'])})\b")
 _IDIOM = re.compile(rf"\b(?:{'|'.join(WORDS['idioms'])})\b")
 
 
@@ -21,6 +22,16 @@ def stance(text: str) -> Stance:
         return "question"
     literal = _IDIOM.sub("", normalize(text))
     return "negated" if "n't" in literal or mentions(literal, WORDS["negations"] + WORDS["refusals"]) else "plain"
+
+
+def mood(text: str) -> tuple[str, ...]:
+    """Stance and marks. They part "Please send it" from "I'll send it", whose words and embeddings are close."""
+    return stance(text), *(mark for mark, phrases in WORDS["marks"].items() if mentions(text, phrases))
+
+
+def spelt_out(text: str) -> str:
+    """The words without case, punctuation and contractions."""
+    return _SHORT_FORM.sub(lambda short: WORDS["long_forms"][short[0]], normalize(text))
 
 
 def canonical_form(sentence: "Doc") -> str:

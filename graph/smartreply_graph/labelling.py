@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from smartreply.model.responses import Polarity
-from smartreply_graph.canonical import Stance, stance
+from smartreply_graph.canonical import Stance, mood, stance
 from smartreply_graph.expander import propagate
 from smartreply_graph.members import Intent, Member, ResponseSet
 from smartreply_graph.network import build_graph
@@ -19,11 +19,12 @@ from smartreply_graph.words import WORDS, opens_with
 
 MIN_SCORE = 0.2
 MIN_LEAD = 1.3
-"""A confident label scores this many times the runner-up."""
-MIN_COSINE = 0.65
+"""A confident label scores this many times as much as any of another act."""
+MIN_COSINE = 0.6
 """A member is this close to one of its intent's roots, so that a cluster cannot creep away from its meaning."""
 MAX_DRAW = 100
 MIN_CLUSTER = 3
+"""The wordings that a discovered intent needs."""
 
 _POLARITIES: dict[str, Polarity] = {"yes": "positive", "no": "negative"}
 
@@ -45,7 +46,7 @@ def label(found: ResponseSet, seeds: Mapping[str, str], blocked: Collection[str]
         names = {index: _name(members[index], intents) for index in drawn}
         trial = intents | {name: infer_intent(members[index].text) for index, name in names.items()}
         joined = names | _confident(found, weights, trial, roots | names, fixed | names)
-        sizes = Counter(joined.values())
+        sizes = Counter(name for index, name in joined.items() for _ in members[index].variants)
         intents |= {name: trial[name] for name in names.values() if sizes[name] >= MIN_CLUSTER}
         roots |= {index: name for index, name in names.items() if name in intents}
         fixed |= {index: name for index, name in joined.items() if name in intents}
@@ -79,20 +80,26 @@ def _confident(
     fixed: Mapping[int, str],
 ) -> dict[int, str]:
     """The labels that one propagation gives to replies that have none."""
+    moods = {index: mood(found.members[index].text) for index in roots}
     roots_of = defaultdict(list)
     for index, name in roots.items():
-        roots_of[name].append(index)
+        roots_of[name, moods[index]].append(index)
     labels = {}
     for index, ranking in enumerate(_rankings(weights, fixed, len(found.members))):
         if index in fixed or not ranking:
             continue
-        (name, score), (_, second) = [*ranking, ("", 0.0)][:2]
-        if (
-            score >= max(MIN_SCORE, MIN_LEAD * second)
-            and _suits(stance(found.members[index].text), intents[name])
-            and (found.vectors[roots_of[name]] @ found.vectors[index]).max() >= MIN_COSINE
-        ):
-            labels[index] = name
+        text = found.members[index].text
+        possible = [
+            (name, score)
+            for name, score in ranking
+            if _suits(stance(text), intents[name])
+            and (found.vectors[roots_of[name, mood(text)]] @ found.vectors[index] >= MIN_COSINE).any()
+        ]
+        for name, score in possible[:1]:
+            # Two intents of one act may tie, and either will do.
+            rivals = [other for rival, other in possible if intents[rival] != intents[name]]
+            if score >= max(MIN_SCORE, MIN_LEAD * max(rivals, default=0), ranking[0][1] / MIN_LEAD):
+                labels[index] = name
     return labels
 
 

@@ -11,8 +11,7 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
-from smartreply.text.tokens import normalize
-from smartreply_graph.canonical import stance
+from smartreply_graph.canonical import spelt_out, stance
 from smartreply_graph.members import Member
 
 NEIGHBOURS = 6
@@ -49,7 +48,7 @@ def grams(words: list[str]) -> set[str]:
 
 
 def _features(member: Member) -> list[Feature]:
-    found = grams(normalize(member.text).split()) | grams(member.form.split())
+    found = grams(spelt_out(member.text).split()) | grams(member.form.split())
     side = stance(member.text)
     return [(side, gram) for gram in sorted(found)]
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from smartreply.errors import SmartReplyError
 from smartreply.model.encoder import load_encoder
+from smartreply_graph.canonical import spelt_out
 from smartreply_graph.decisions import Decisions, locked, read_decisions
 from smartreply_graph.labelling import infer_intent, label
 from smartreply_graph.members import Intent, ResponseSet, read_set, write_set
@@ -60,8 +61,7 @@ def _seeds(decisions: Decisions) -> tuple[dict[str, str], dict[str, Intent]]:
 
 
 def embed(texts: Iterable[str]) -> np.ndarray:
-    # Without the closing mark, which moves a short reply's vector more than a word does.
-    return load_encoder().encode_all([text.rstrip(".!") for text in texts])
+    return load_encoder().encode_all(list(map(spelt_out, texts)))
 
 
 def _earlier_ids(out: Path) -> set[str]:

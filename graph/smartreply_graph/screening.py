@@ -19,8 +19,9 @@ MIN_OPENING_SHARE = 0.3
 def is_private(sentence: "Doc") -> bool:
     """The privacy rule, and spaCy's NER for the names that no header gave away."""
     # The small model takes "Congrats" for a person, so the seeds' own words are exempt.
-    named = (entity for entity in sentence.ents if entity.label_ not in ("DATE", "TIME"))
-    return not is_shareable(sentence.text) or any(set(tokenize(entity.text)) - _seed_words() for entity in named)
+    named = [entity.text for entity in sentence.ents if entity.label_ not in ("DATE", "TIME")]
+    named += [token.text for token in sentence if token.pos_ == "PROPN" and not token.ent_type_]
+    return not is_shareable(sentence.text) or any(set(tokenize(name)) - _seed_words() for name in named)
 
 
 def objection(sentence: "Doc", opening_share: float) -> str:
