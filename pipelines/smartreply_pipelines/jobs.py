@@ -1,17 +1,21 @@
-"""What the Beam jobs share: their options, their running, and how they divide mail among workers."""
+"""What the Beam jobs share: their options, their shape, and how they divide mail among workers."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import pickle
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from smartreply.errors import SmartReplyError
-from smartreply.mail.mailboxes import Item, find_files
+from smartreply.mail.mailboxes import Item, find_files, no_mail
 from smartreply.mail.mailboxes.files import Piece, share_out
 from smartreply.mail.mailboxes.formats import read_piece
-from smartreply_pipelines.storage import list_anywhere, open_file
+from smartreply_pipelines.storage import create_file, list_anywhere, open_file, remove
+
+Steps = Callable[[beam.PCollection], Mapping[str, beam.PCollection]]
 
 
 def beam_options(arguments: Sequence[str]) -> PipelineOptions:
@@ -21,20 +25,48 @@ def beam_options(arguments: Sequence[str]) -> PipelineOptions:
     return options
 
 
-@contextmanager
-def job(options: PipelineOptions) -> Iterator[beam.Pipeline]:
-    """A pipeline that runs to its end when the block does."""
+def run_job(inputs: Sequence[Any], steps: Steps, options: PipelineOptions, scratch: str) -> dict[str, list[Any]]:
+    """Run the steps on the inputs, and bring back their named results, which must be small.
+
+    All results leave through one sink, because the Dask runner silently skips any other.
+    """
     try:
         pipeline = beam.Pipeline(options=options)
     except ValueError as error:
         raise SmartReplyError(f"bad Beam options: {error}") from error
+    path = f"{scratch}/results"
     with pipeline:
-        yield pipeline
+        results = steps(pipeline | "Inputs" >> beam.Create(inputs))
+        named = [result | f"Name {name}" >> beam.Map(_named, name) for name, result in results.items()]
+        _ = (
+            [*named, pipeline | "Even if there are none" >> beam.Create([_named(None, "")])]
+            | "All results" >> beam.Flatten()
+            | "Gather results" >> beam.GroupByKey()
+            | "Write results" >> beam.Map(_write_results, path)
+        )
+    gathered = defaultdict(list)
+    with open_file(path) as file:
+        for name, value in pickle.load(file):
+            gathered[name].append(value)
+    remove(path)
+    return gathered
+
+
+def _named(value: Any, name: str) -> tuple[int, tuple[str, Any]]:
+    return 0, (name, value)
+
+
+def _write_results(group: tuple[int, Iterable[tuple[str, Any]]], path: str) -> None:
+    with create_file(path) as file:
+        pickle.dump(list(group[1]), file)
 
 
 def plan_loads(mail: Sequence[str], most_bytes: int, most_files: int) -> list[tuple[int, list[Piece]]]:
     """Numbered loads of work. Their results, put in this order, are in the order of the mail."""
-    return list(enumerate(share_out(find_files(mail, list_anywhere), most_bytes, most_files)))
+    files = find_files(mail, list_anywhere)
+    if not files:
+        raise no_mail(mail)
+    return list(enumerate(share_out(files, most_bytes, most_files)))
 
 
 def read_load(pieces: Sequence[Piece]) -> Iterator[Item]:

@@ -34,6 +34,19 @@ def create_file(path: str) -> Iterator[IO[bytes]]:
         raise
 
 
+@contextmanager
+def scratch_folder(path: str) -> Iterator[str]:
+    """An empty folder that all workers reach and no other local user does, gone when the block ends."""
+    remove(path)
+    if not is_remote(path):
+        Path(path).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        Path(path).mkdir(mode=0o700)
+    try:
+        yield path
+    finally:
+        remove(path)
+
+
 def remove(path: str) -> None:
     """Delete a file or a folder, if it is there."""
     if is_remote(path):

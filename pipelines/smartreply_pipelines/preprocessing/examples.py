@@ -1,20 +1,23 @@
-"""From pairs to finished examples: repeats, social signals, splits and text."""
+"""From pairs to finished examples: repeats, social signals and text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from smartreply.text.anonymize import anonymize
-from smartreply_pipelines.preprocessing.keys import digest
 from smartreply_pipelines.preprocessing.records import Entry, Example
 from smartreply_pipelines.preprocessing.shards import Row
-from smartreply_pipelines.preprocessing.tables import SPLITS
 
-SPLIT_AT = (0.8, 0.9)
-"""The shares of the pairs that lie before the validation split, and before the test split."""
-SPLIT_SAMPLE = 20_000
-
-Moment = tuple[int, int]
-"""When a thread began, and a draw that orders threads of the same second."""
+_COPIED = (
+    "date",
+    "origin",
+    "known_contact",
+    "answered_before",
+    "direct",
+    "thread_start",
+    "sender",
+    "reader",
+    "reader_is_owner",
+)
 
 
 class Contact(NamedTuple):
@@ -52,40 +55,17 @@ def add_signals(example: Example, contact: Contact) -> Example:
     return example._replace(known_contact=contact.wrote < example.date, answered_before=contact.answered < example.date)
 
 
-def draw(example: Example, seed: int) -> list[tuple[int, Moment]]:
-    """A lot for each dated pair. The smallest lots are a sample that no order of work can change."""
-    if example.reply_place is None or example.thread_start is None:
-        return []
-    return [(digest(seed, example.id), (example.thread_start, digest(seed, example.thread)))]
-
-
-def split_moments(sample: Iterable[tuple[int, Moment]]) -> list[Moment]:
-    """The last moment of the training split, and of the validation split."""
-    moments = sorted(moment for _, moment in sample)
-    return [moments[max(round(share * len(moments)) - 1, 0)] for share in SPLIT_AT] if moments else []
-
-
-def add_split(example: Example, seed: int, last_moments: Sequence[Moment]) -> Example:
-    """By when the thread began, so that the test is on later mail; without a date, by lot."""
-    lot = digest(seed, example.thread)
-    if example.thread_start is not None and last_moments:
-        passed = sum((example.thread_start, lot) > tuple(moment) for moment in last_moments)
-    else:
-        passed = sum(lot / 2**63 > share for share in SPLIT_AT)
-    return example._replace(split=SPLITS[passed])
-
-
 def example_row(example: Example, message: Row, reply: Row | None) -> Row:
-    """The row of the examples table, and the people behind it, whom that table leaves out."""
+    """The row of the examples table but for its split, and what the last job needs to know beyond it."""
     prefix = "quoted_" if example.is_quoted else ""
     text = message[f"{prefix}text"]
     names = frozenset(message["names"] + (reply["names"] if reply else []))
-    return example._asdict() | {
+    return {name: getattr(example, name) for name in _COPIED} | {
         "id": f"{example.id:016x}",
         "thread": f"{example.thread:016x}",
         "subject": message[f"{prefix}subject"],
         "text": text,
-        "names": names,
+        "names": sorted(names),
         "anonymized": anonymize(text, names),
         "reply": reply["text"] if reply else None,
         "reply_anonymized": anonymize(reply["text"], names) if reply else None,

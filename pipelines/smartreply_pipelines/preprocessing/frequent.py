@@ -50,14 +50,14 @@ def sentence_uses(example: Row) -> Iterator[tuple[str, Use]]:
             continue
         # A lone word may be a name in a greeting or sign-off, where its capital does not give it away.
         is_answer = index == 0 and (sentence[-1] in ".!?" or len(written) == 1)
-        if len(words) > 1 or (is_answer and example["names"].isdisjoint(tokenize(sentence))):
+        if len(words) > 1 or (is_answer and set(tokenize(sentence)).isdisjoint(example["names"])):
             uses.setdefault(normalize(sentence), Use(sentence, index == 0, *people))
     yield from uses.items()
 
 
-def frequent_sentence(normalized: str, found: Iterable[Use], single_mailbox: bool) -> Iterator[Row]:
+def frequent_sentence(group: tuple[str, Iterable[Use]], single_mailbox: bool) -> Iterator[Row]:
     """Several people wrote it; or the only owner did, in several threads and to several people."""
-    uses = list(found)
+    normalized, uses = group[0], list(group[1])
     senders, threads = len({use.sender for use in uses}), len({use.thread for use in uses})
     own = [use for use in uses if use.by_owner and single_mailbox]
     is_habit = min(len({use.thread for use in own}), len({use.recipient for use in own})) >= SEVERAL

@@ -1,29 +1,26 @@
-"""The preprocessing job, step by step."""
+"""Preprocessing from end to end: the three jobs, and the little that passes between them."""
 
 import json
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256
-from pathlib import Path
+from itertools import chain
 from typing import Any
-
-import apache_beam as beam
-from apache_beam.pvalue import AsIter, AsSingleton
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.addresses import address
-from smartreply.mail.mailboxes import find_files
+from smartreply.mail.mailboxes import find_files, no_mail
 from smartreply.terminal import note
-from smartreply_pipelines.jobs import beam_options, job, plan_loads
-from smartreply_pipelines.preprocessing import frequent
+from smartreply_pipelines.jobs import beam_options, plan_loads, run_job
 from smartreply_pipelines.preprocessing.drops import Drop
-from smartreply_pipelines.preprocessing.owners import Owners
-from smartreply_pipelines.preprocessing.scan import FindOwners, scan
-from smartreply_pipelines.preprocessing.shards import Row, WriteSmallTable, write_shard
-from smartreply_pipelines.preprocessing.summary import add_counts, report, summarize
+from smartreply_pipelines.preprocessing.owners import find_owners
+from smartreply_pipelines.preprocessing.shards import write_shard
+from smartreply_pipelines.preprocessing.splits import last_moments
+from smartreply_pipelines.preprocessing.steps import clean_messages, make_examples, split_and_count
+from smartreply_pipelines.preprocessing.summary import add_counts, no_replies, report, summarize
 from smartreply_pipelines.preprocessing.tables import SCHEMAS, SUMMARY
-from smartreply_pipelines.preprocessing.transforms import AddSignals, AddText, OmitRepeats, Pair, Split
-from smartreply_pipelines.storage import create_file, is_remote, list_anywhere, open_file, remove
+from smartreply_pipelines.storage import create_file, list_anywhere, remove, scratch_folder
 
 LOAD_BYTES = 16 * 2**20
 LOAD_FILES = 2_000
@@ -42,21 +39,34 @@ def preprocess(
     me, exclude = _addresses(me, "--me"), _addresses(exclude, "--exclude")
     options = beam_options(beam_args)
     loads = plan_loads(mail, LOAD_BYTES, LOAD_FILES)
-    scratch = f"{out}/scratch"
-    if not is_remote(out):
-        Path(out).mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in (SUMMARY, "scratch", *SCHEMAS):
-        remove(f"{out}/{name}")
-    try:
-        with job(options) as pipeline:
-            _steps(pipeline | "Loads" >> beam.Create(loads), out, scratch, me, exclude, seed)
-        with open_file(f"{scratch}/{SUMMARY}") as file:
-            summary, error = json.load(file)
-    finally:
-        remove(scratch)
-    _conclude(summary, error, mail)
-    with create_file(f"{out}/{SUMMARY}") as file:
-        file.write(json.dumps(summary, indent=2).encode())
+    with scratch_folder(f"{out}/scratch") as scratch:
+        messages, unsplit = f"{scratch}/messages", f"{scratch}/examples"
+        run = partial(run_job, options=options, scratch=scratch)
+
+        scanned = run(loads, partial(clean_messages, to=messages, me=me, exclude=exclude))["scanned"]
+        counts = add_counts(result.drops + Counter(messages=result.messages) for result in scanned)
+        error = min((error for result in scanned for error in result.errors), default=None)
+        if counts["messages"] == counts[Drop.UNREADABLE.name]:
+            raise no_mail(mail, error)
+        owners = find_owners((tally for result in scanned for tally in result.tallies), me)
+
+        shards = sorted(result.shard for result in scanned if result.shard)
+        made = run(shards, partial(make_examples, messages=messages, to=unsplit, owners=owners, seed=seed))
+        counts = add_counts([counts, *made["counts"]])
+        if not counts["pairs"]:
+            raise no_replies(counts)
+
+        for name in (SUMMARY, *SCHEMAS):
+            remove(f"{out}/{name}")
+        ends = last_moments(chain.from_iterable(made["sample"]))
+        last = partial(split_and_count, unsplit=unsplit, to=f"{out}/examples", ends=ends, seed=seed)
+        counted = run(sorted(made["shards"]), partial(last, single_mailbox=owners.is_single))
+
+    summary = summarize(add_counts([counts, *counted["counts"]]), owners.addresses())
+    _write_small_tables(out, counted, summary)
+    note(report(summary))
+    if error:
+        note(f"One of the unreadable: {error}")
 
 
 def fingerprint(mail: Sequence[str]) -> str:
@@ -65,84 +75,12 @@ def fingerprint(mail: Sequence[str]) -> str:
     return sha256(json.dumps(files).encode()).hexdigest()
 
 
-def _steps(loads: beam.PCollection, out: str, scratch: str, me: list[str], exclude: list[str], seed: int) -> None:
-    scanned = loads | "Read and clean" >> beam.FlatMap(lambda load: scan(*load, scratch, frozenset(exclude)))
-    owners = AsSingleton(scanned | "Find owners" >> FindOwners(me))
-    shards = scanned | "Shards" >> beam.FlatMap(lambda result: [result.shard] if result.shard else [])
-    paired = shards | "Pair" >> Pair(scratch, owners)
-    sent = paired | "Sent mail" >> beam.FlatMap(lambda result: result.sent)
-    distinct = paired | "Examples" >> beam.FlatMap(lambda result: result.examples) | "Omit repeats" >> OmitRepeats()
-    examples = (
-        (distinct, sent)
-        | "Add social signals" >> AddSignals()
-        | "Split" >> Split(seed)
-        | "Add text" >> AddText(scratch)
-        | "Write examples" >> beam.Map(_write_examples, out)
-    )
-    train = examples | "Train" >> beam.Map(lambda rows: [row for row in rows if row["split"] == "train"])
-    _ = (
-        train
-        | "Sentences" >> beam.FlatMap(lambda rows: (use for row in rows for use in frequent.sentence_uses(row)))
-        | "Group sentences" >> beam.GroupByKey()
-        | "Frequent sentences"
-        >> beam.FlatMap(lambda uses, who: frequent.frequent_sentence(*uses, who.is_single), owners)
-        | "Write sentences" >> _most_frequent_first(out, "sentences", "normalized")
-    )
-    _ = (
-        train
-        | "Tokens" >> beam.FlatMap(frequent.token_usage)
-        | "Count tokens" >> beam.CombinePerKey(frequent.add_usage)
-        | "Frequent tokens" >> beam.FlatMapTuple(frequent.frequent_token)
-        | "Write vocabulary" >> _most_frequent_first(out, "vocabulary", "token")
-    )
-    counts = (
-        scanned | "Count read" >> beam.Map(lambda result: result.drops + Counter(messages=result.messages)),
-        paired | "Count paired" >> beam.Map(lambda result: Counter(result.drops, examples=len(result.examples))),
-        examples | "Count kept" >> beam.Map(_count_examples),
-    )
-    errors = scanned | "Errors" >> beam.FlatMap(lambda result: result.errors)
-    _ = (
-        counts
-        | "All counts" >> beam.Flatten()
-        | "Add counts" >> beam.CombineGlobally(add_counts)
-        | "Write summary" >> beam.Map(_write_summary, owners, AsIter(errors), f"{scratch}/{SUMMARY}")
-    )
-
-
-def _write_examples(shard: tuple[str, list[Row]], out: str) -> list[Row]:
-    name, rows = shard
-    write_shard(f"{out}/examples/{name}", rows, SCHEMAS["examples"])
-    return rows
-
-
-def _count_examples(rows: list[Row]) -> Counter[str]:
-    return Counter(f"{'unanswered' if row['reply'] is None else 'pairs'} {row['split']}" for row in rows)
-
-
-def _most_frequent_first(out: str, table: str, key: str) -> WriteSmallTable:
-    return WriteSmallTable(f"{out}/{table}/all.parquet", lambda row: (-row["count"], row[key]), SCHEMAS[table])
-
-
-def _write_summary(counts: Counter[str], owners: Owners, errors: Sequence[str], path: str) -> None:
-    with create_file(path) as file:
-        file.write(json.dumps([summarize(counts, owners.addresses()), min(errors, default=None)]).encode())
-
-
-def _conclude(summary: dict[str, Any], error: str | None, mail: Sequence[str]) -> None:
-    where = ", ".join(mail[:3]) + (", ..." if len(mail) > 3 else "")
-    unreadable = sum(drop["count"] for drop in summary["dropped"] if drop["reason"] == Drop.UNREADABLE.value[1])
-    if summary["messages"] == unreadable:
-        raise SmartReplyError(f"no mail found in {where}" + (f" ({error})" if error else ""))
-    if not any(summary["pairs"].values()):
-        most = max(summary["dropped"], key=lambda drop: drop["count"], default=None)
-        raise SmartReplyError(
-            f"no replies found among the {summary['messages']:,} messages in {where}"
-            + (f" ({most['count']:,} dropped: {most['reason']})" if most else "")
-            + '; include the sent mail, or give a table a "reply" column'
-        )
-    note(report(summary))
-    if error:
-        note(f"One of the unreadable: {error}")
+def _write_small_tables(out: str, counted: dict[str, list[Any]], summary: dict[str, Any]) -> None:
+    for table, key in (("sentences", "normalized"), ("vocabulary", "token")):
+        rows = sorted(counted[table], key=lambda row: (-row["count"], row[key]))
+        write_shard(f"{out}/{table}/all.parquet", rows, SCHEMAS[table])
+    with create_file(f"{out}/{SUMMARY}") as file:
+        file.write(json.dumps(summary, indent=2).encode())
 
 
 def _addresses(given: Sequence[str], option: str) -> list[str]:

@@ -8,6 +8,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 
 from smartreply_pipelines.preprocessing.keys import DAY
 from smartreply_pipelines.preprocessing.messages import Envelope
@@ -45,13 +47,9 @@ class Owners:
     def is_single(self) -> bool:
         return len(set(self.person.values())) <= 1
 
-    def addresses(self) -> list[list[str]]:
-        """Each owner's addresses, the main one first."""
-        people: dict[str, list[str]] = {main: [main] for main in sorted(self.person.values())}
-        for alias, main in sorted(self.person.items()):
-            if alias != main:
-                people[main].append(alias)
-        return list(people.values())
+    def addresses(self) -> list[str]:
+        """Owner by owner, the main address first."""
+        return sorted(self.person, key=lambda name: (self.person[name], name != self.person[name], name))
 
     def reader(self, message: Envelope) -> str | None:
         """The owner who received the message, if a reply of theirs would be in the mail."""
@@ -66,7 +64,7 @@ class Owners:
         return owner if following < len(days) and days[following] - day <= REPLY_WITHIN_DAYS else None
 
 
-def tally_folders(messages: Iterable[Envelope]) -> list[tuple[str, Tally]]:
+def tally_folders(messages: Iterable[Envelope], me: Sequence[str]) -> list[tuple[str, Tally]]:
     tallies: dict[str, Tally] = defaultdict(Tally)
     for message in messages:
         if message.in_table:
@@ -78,10 +76,10 @@ def tally_folders(messages: Iterable[Envelope]) -> list[tuple[str, Tally]]:
             tally.replies[message.sender] += message.is_reply
             tally.sent[message.sender] += message.is_sent
             tally.days.add((message.sender, message.is_sent, message.date and message.date // DAY))
-    return list(tallies.items())
+    return [(folder, _prune(tally, me)) for folder, tally in tallies.items()]
 
 
-def add_tallies(tallies: Iterable[Tally]) -> Tally:
+def _add_tallies(tallies: Iterable[Tally]) -> Tally:
     total = Tally()
     for tally in tallies:
         total.messages += tally.messages
@@ -92,7 +90,7 @@ def add_tallies(tallies: Iterable[Tally]) -> Tally:
     return total
 
 
-def prune(tally: Tally, me: Sequence[str]) -> Tally:
+def _prune(tally: Tally, me: Sequence[str]) -> Tally:
     """Forget all who cannot be an owner, so that a folder's tally is small."""
     kept = {*_ranked(tally.seen)[:_ADDRESSES_KEPT], *_ranked(+tally.sent)[:_ADDRESSES_KEPT], *me}
     seen, replies, sent = (
@@ -102,9 +100,11 @@ def prune(tally: Tally, me: Sequence[str]) -> Tally:
     return Tally(tally.messages, seen, replies, sent, {day for day in tally.days if day[0] in kept})
 
 
-def find_owners(tallies: Mapping[str, Tally], me: Sequence[str]) -> Owners:
+def find_owners(found: Iterable[tuple[str, Tally]], me: Sequence[str]) -> Owners:
+    by_folder = groupby(sorted(found, key=itemgetter(0)), key=itemgetter(0))
+    tallies = {folder: _add_tallies(tally for _, tally in parts) for folder, parts in by_folder}
     marked = _writers_of_sent_mail(tallies.values())
-    person = dict.fromkeys(me, me[0]) if me else marked or _busiest_person(add_tallies(tallies.values()))
+    person = dict.fromkeys(me, me[0]) if me else marked or _busiest_person(_add_tallies(tallies.values()))
     folders = {folder: owner for folder, tally in tallies.items() if (owner := _folder_owner(tally, person))}
     days: dict[str, set[int | None]] = defaultdict(set)
     for folder, owner in folders.items():
@@ -112,7 +112,7 @@ def find_owners(tallies: Mapping[str, Tally], me: Sequence[str]) -> Owners:
             # Where sent mail is marked, a copy to oneself in an inbox says nothing about the rest of it.
             if person.get(sender) == owner and (is_sent or sender not in marked):
                 days[owner].add(day)
-    return Owners(person, folders, {owner: sorted(filter(None, found)) for owner, found in days.items()})
+    return Owners(person, folders, {owner: sorted(filter(None, sent)) for owner, sent in days.items()})
 
 
 def _writers_of_sent_mail(tallies: Iterable[Tally]) -> dict[str, str]:

@@ -62,7 +62,6 @@ class Example(NamedTuple):
     thread_start: int | None = None
     known_contact: bool | None = None
     answered_before: bool | None = None
-    split: str = ""
 
 
 def make_entry(message: Envelope, place: Place, owners: Owners) -> Entry:

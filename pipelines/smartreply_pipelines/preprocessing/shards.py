@@ -1,9 +1,8 @@
 """Parquet shards, written whole under a fixed name, so that a step that runs twice changes nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import apache_beam as beam
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -21,17 +20,3 @@ def read_shard(path: str, columns: Sequence[str] | None = None, rows: Sequence[i
     with open_file(path) as file:
         table = pq.ParquetFile(file).read(columns, use_threads=False)
     return (table if rows is None else table.take(rows)).to_pylist()
-
-
-class WriteSmallTable(beam.PTransform):
-    """One sorted file, for a result that is small however much mail there is."""
-
-    def __init__(self, path: str, order: Callable[[Row], Any], schema: pa.Schema | None = None) -> None:
-        super().__init__()
-        self.path, self.order, self.schema = path, order, schema
-
-    def expand(self, rows: beam.PCollection) -> beam.PCollection:
-        path, order, schema = self.path, self.order, self.schema
-        return (
-            rows | beam.combiners.ToList() | beam.Map(lambda all_: write_shard(path, sorted(all_, key=order), schema))
-        )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from smartreply.errors import SmartReplyError
 from smartreply_pipelines.preprocessing.drops import Drop
 from smartreply_pipelines.preprocessing.tables import SPLITS, VERSION
 
@@ -17,12 +18,12 @@ def add_counts(counts: Iterable[Counter[str]]) -> Counter[str]:
     return total
 
 
-def summarize(counts: Counter[str], owners: Sequence[Sequence[str]]) -> dict[str, Any]:
+def summarize(counts: Counter[str], owners: Sequence[str]) -> dict[str, Any]:
     pairs, unanswered = ({split: counts[f"{kind} {split}"] for split in SPLITS} for kind in ("pairs", "unanswered"))
-    drops = counts + Counter({Drop.REPEATED.name: counts["examples"] - sum(pairs.values()) - sum(unanswered.values())})
+    drops = counts + Counter({Drop.REPEATED.name: counts["found"] - counts["pairs"] - counts["unanswered"]})
     return {
         "version": VERSION,
-        "owners": [address for addresses in owners for address in addresses],
+        "owners": list(owners),
         "messages": counts["messages"],
         "dropped": [
             {"step": drop.value[0], "reason": drop.value[1], "count": drops[drop.name]}
@@ -32,6 +33,15 @@ def summarize(counts: Counter[str], owners: Sequence[Sequence[str]]) -> dict[str
         "pairs": pairs,
         "unanswered": unanswered,
     }
+
+
+def no_replies(counts: Counter[str]) -> SmartReplyError:
+    most = max(Drop, key=lambda drop: counts[drop.name])
+    dropped = f" ({counts[most.name]:,} dropped: {most.value[1]})" if counts[most.name] else ""
+    return SmartReplyError(
+        f"no replies found among {counts['messages']:,} messages{dropped}; "
+        'include the sent mail, or give a table a "reply" column'
+    )
 
 
 def report(summary: dict[str, Any]) -> str:

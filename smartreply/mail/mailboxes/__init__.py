@@ -1,7 +1,7 @@
 """Mail as people keep it: mailboxes, folders, archives and tables."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from smartreply.errors import SmartReplyError
@@ -10,7 +10,7 @@ from smartreply.mail.mailboxes.formats import advice, read_piece
 from smartreply.mail.mailboxes.item import Item
 from smartreply.mail.mailboxes.roles import UNWANTED, labelled_role
 
-__all__ = ["Item", "find_files", "is_wanted", "read_mail"]
+__all__ = ["Item", "find_files", "is_wanted", "no_mail", "read_mail"]
 
 
 def read_mail(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Item]:
@@ -22,7 +22,7 @@ def read_mail(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Item]:
             found = True
             yield item
     if not found:
-        raise SmartReplyError(f"no mail found in {', '.join(names)}")
+        raise no_mail(names)
 
 
 def find_files(paths: Iterable[str], lister: Callable[[str], Iterable[Piece]] = list_files) -> list[Piece]:
@@ -37,3 +37,8 @@ def find_files(paths: Iterable[str], lister: Callable[[str], Iterable[Piece]] = 
 def is_wanted(item: Item) -> bool:
     """Folders can be left out by not naming them, but labelled spam, trash, drafts and chats cannot."""
     return item.email is None or labelled_role(item.email) not in UNWANTED
+
+
+def no_mail(paths: Sequence[str], cause: str | None = None) -> SmartReplyError:
+    more = f" and {len(paths) - 3:,} more" if len(paths) > 3 else ""
+    return SmartReplyError(f"no mail found in {', '.join(paths[:3])}{more}" + (f" ({cause})" if cause else ""))
