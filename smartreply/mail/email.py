@@ -122,6 +122,11 @@ def _mailboxes(value: object, name: str) -> tuple[str, ...]:
 def _headers(value: object) -> dict[str, str]:
     if value is None:
         return {}
+    if isinstance(value, dict) and {*map(type, value), *map(type, value.values())} == {str}:
+        # Parsed mail has dozens of headers, and one look at them all is faster than one at each.
+        joined = "".join(value.values())
+        if joined.isascii() and len(joined) <= MAX_HEADER_CHARACTERS:
+            return dict(zip(map(str.lower, value), value.values(), strict=True))
     if isinstance(value, Mapping) and all(isinstance(k, str) and isinstance(v, str | None) for k, v in value.items()):
         return {name.lower(): _string(text, "headers") for name, text in value.items()}
     raise FieldError("headers", "must map names to strings")

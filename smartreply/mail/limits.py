@@ -11,6 +11,8 @@ MAX_HEADER_CHARACTERS = 2**20
 MAX_MIME_DEPTH = 256
 """Fixed by the MIME parser."""
 MAX_HTML_DEPTH = 2_000
+MAX_HTML_ATTRIBUTES = 1_000
+"""In one tag."""
 
 
 class LimitError(SmartReplyError):

@@ -10,7 +10,7 @@ from smartreply.mail.extraction.patterns import any_of
 # "Fw: Plan", "[team] Fwd: Plan", "[Fwd: Plan]", "Plan (fwd)"
 _FORWARD = re.compile(rf"\s*+(?:\[[^\]:]*+\]\s*+)?\[?{any_of('forward_prefix')} ?[:：]|.*\(fwd\)\s*+$", re.IGNORECASE)
 # Outlook's "Lee, Ann [mailto:ann@example.com]"
-_MAILTO = re.compile(r"\[(?:mailto|smtp): *+([^\s\]]++)[^\]\[]*+\]", re.IGNORECASE)
+_MAILTO = re.compile(r"\[(?:mailto|smtp): *+([^\s\[\]]++)[^\[\]]*+\]", re.IGNORECASE)
 # Outlook's "Lee, Ann", which is one person.
 _SURNAME_FIRST = re.compile(r"[^\s,;@<]++(?: [^\s,;@<]++)?, [^\s,;@<]++(?: [A-Z]\.?)?(?: \([^()]*+\))?")
 

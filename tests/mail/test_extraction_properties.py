@@ -13,13 +13,13 @@ from smartreply.mail.quotes import quoted_original
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
-WORDS = ["the", "kiln", "on", "from", "to", "wrote", "thanks", "best", "sent", "message", "original", "subject", "is", "hot", "we", "can", "Tuesday", "10:30"]
+WORDS = "the kiln on from to wrote thanks best sent message original subject is hot we can Tuesday 10:30"
 PIECES = [
     *("", " ", "--", "-- ", "-" * 50, ">", "> old", "|", "Una", "Hi", "Hi Una,", ",", "Thanks,", "PS", "wrote:", ":"),
     *("From: una@example.com", "To:", "cc:", "Subject: x", "06/02/2001 08:15 AM", "-----Original Message-----"),
     *("On 2 June 2025 at 08:15", "Sent from my iPhone", "Sent by: x", "www.example.com", "It is hot.", "\t", "\x1c"),
 ]
-prose = st.lists(st.sampled_from(WORDS), min_size=3, max_size=12).map(lambda words: f"So it {' '.join(words)}.")
+prose = st.lists(st.sampled_from(WORDS.split()), min_size=3, max_size=12).map(" ".join).map("So it {}.".format)
 messages = st.lists(prose, min_size=1, max_size=4).map("\n\n".join)
 mail_like = st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=14).map("\n".join)
 HEADINGS = [

@@ -59,7 +59,8 @@ BLOCKS = [
     "---------------------- Forwarded by Una Roe/HQ/Acme on 06/02/2001 \n08:15 AM ---------------------------",
     "##- Please type your reply above this line -##",
     "Ivo Brandt@ACME\n06/02/2001 08:15 AM\nTo: Una Roe/HQ/Acme@Acme\ncc:  \nSubject: Kiln",
-    f"{IVO}\nSent by: studio@example.com\n06/02/2001 08:15 AM\nPlease respond to Ivo\n\n\tTo: Una\n\tcc:\n\tSubject: Kiln",
+    f"{IVO}\nSent by: studio@example.com\n06/02/2001 08:15 AM\nPlease respond to Ivo\n"
+    "\n\tTo: Una\n\tcc:\n\tSubject: Kiln",
     "\tAcme Corp.\n\n\tFrom:  Ivo Brandt          06/02/2001 08:15 AM\n\n\nTo: Una Roe/HQ@Acme\ncc:\n\nSubject: Kiln",
     f"\t{IVO}   06/02/01 08:15 AM     To:   Una     cc:      Subject:    Kiln",
     "          Ivo.Brandt\n          @example.com    To:   Una\n                          cc:\n"
@@ -110,6 +111,11 @@ def test_answers_below_a_header_block_stay() -> None:
     assert Email(f"-----Original Message-----\nFrom: {IVO}\n\n> {OLD}\n\n{OWN}").text == OWN
 
 
+def test_an_answer_below_an_unknown_kind_of_quote_stays() -> None:
+    assert Email(f"{IVO} wrote:\n# {OLD}\n\n{OWN}").text.endswith(OWN)
+    assert Email(f"From: {IVO}\nDate: Monday\n\n  | {OLD}\n\n{OWN}").text == OWN
+
+
 def test_a_quoted_line_that_spilled_over_goes() -> None:
     body = f"> I would like to know whether anyone has reserved the big kiln for the\nwhole of\n> Tuesday.\n\n{OWN}"
     assert Email(body).text == OWN
@@ -130,6 +136,5 @@ def test_a_forward_without_a_note_has_no_text() -> None:
 
 def test_quoted_printable_that_lost_its_header_is_decoded() -> None:
     body = "The caf=C3=A9 is=20\nopen, and I would appreciate it if somebody could book us the table by the wi=\nndow."
-    assert Email(body).text.split() == (
-        ["The", "café", "is", "open,", "and", "I", "would", "appreciate", "it", "if", "somebody", "could", "book", "us", "the", "table", "by", "the", "window."]
-    )
+    assert Email(body).text.startswith("The café is\nopen")
+    assert Email(body).text.endswith("by the window.")

@@ -66,6 +66,9 @@ def test_mime_is_read_up_to_its_limit() -> None:
         (b"Subject: x", b"x", limits.MAX_TEXT_CHARACTERS + 1, "characters in body"),
         (b"Subject: x", b"x\n", limits.MAX_LINES + 1, "lines"),
         (b"Content-Type: text/html", b"<div>", limits.MAX_HTML_DEPTH + 1, "nested HTML elements"),
+        (b"Content-Type: text/html", b"<li><dd>", limits.MAX_HTML_DEPTH, "nested HTML elements"),
+        (b"Content-Type: text/html", b"<div><!--</div>-->", limits.MAX_HTML_DEPTH + 1, "nested HTML elements"),
+        (b"Content-Type: text/html", b"<p x=1 ", limits.MAX_HTML_ATTRIBUTES, "attributes"),
         (b"Content-Transfer-Encoding: base64", b"!", 5, "not a readable message"),
     ],
 )

@@ -47,7 +47,9 @@ def _split_line(line: str, recipients: Sequence[str]) -> tuple[str | None, str]:
 def _is_address(text: str, line: str, after_greeting: bool, recipients: Sequence[str]) -> bool:
     names = [name.strip() for name in _AUDIENCE.split(text) if name.strip()]
     if after_greeting:
-        return all(is_name_shaped(name) or " " not in name or _is_known(name, recipients) for name in names)
+        # "hi ivo" greets, and "Hi, yes" answers.
+        is_one_word = text.isalpha() and not is_ordinary(text.lower())
+        return is_one_word or all(is_name_shaped(name) or _is_known(name, recipients) for name in names)
     if line[-1] in ".!" or not text:
         return False
     # "Ann," needs no list of names; a bare "Ann" or "Agenda:" does.

@@ -76,8 +76,12 @@ def _notes_stamp(lines: list[str], marks: str, start: int, sender: str) -> tuple
         top = above[0] if above and lines[above[0]].startswith("\t") and len(lines[above[0]]) < 60 else start
         return top, {"from": _sender(first[: stamp.start()]), "date": stamp[0]}
     for at in above:
-        if marks[at - 1 : at + 2] == EMPTY + TEXT + TEXT and _STAMP.fullmatch(lines[at].strip()):
-            return at, {"from": _sender(lines[at + 1]), "date": lines[at].strip()}
+        if at > 1 and lines[at] == lines[at - 1] and _STAMP.fullmatch(lines[at]):
+            # Some templates repeat the sender and the date.
+            date, name = lines[at], lines[at - 2]
+            while at and lines[at - 1] in (date, name):
+                at -= 1
+            return at, {"from": _sender(name), "date": date}
         wrapped = " ".join(line.strip() for line in lines[at : min(at + 2, start)])
         stamp = _STAMP.search(wrapped)
         if stamp and stamp.start() < len(lines[at].strip()):

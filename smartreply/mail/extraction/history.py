@@ -20,10 +20,12 @@ _WRAP_WIDTH = 65
 def own_passages(lines: list[str]) -> list[list[str]]:
     """The runs of lines above, between and below the quotes."""
     marks = read_marks(lines)
-    own = list(marks)
+    own, top = list(marks), len(marks) - len(marks.lstrip(EMPTY))
     for heading in headings(lines, marks):
-        # Without `>` nothing tells where the earlier message ends, so it runs to the bottom.
-        end = heading.end if _is_quoted_below(marks, heading.end) else len(lines)
+        # Without `>` nothing tells where the earlier message ends, so it runs to the bottom,
+        # unless the mail opens with an attribution: then the answer must be somewhere below.
+        opens = heading.start == top and marks[heading.end - 1] == LEAD_IN
+        end = heading.end if opens or _is_quoted_below(marks, heading.end) else len(lines)
         own[heading.start : end] = QUOTED * (end - heading.start)
         if end == len(lines):
             break
@@ -63,8 +65,10 @@ def read_marks(lines: list[str]) -> str:
     def lone(match: re.Match[str]) -> str:
         # An mbox writes ">From the station" for "From the station"; "x> 3" is no quote either.
         at = match.start()
-        is_own = lines[at].startswith(">From ") or (lines[at][0] != ">" and lines[at].lstrip()[0] != ">")
-        return TEXT if is_own and not lines[max(at - 1, 0)].endswith("wrote:") else QUOTED
+        if lines[at].startswith(">From "):
+            return QUOTED if lines[max(at - 1, 0)].endswith("wrote:") else TEXT
+        is_announced = marks[max(at - 3, 0) : at].rstrip(EMPTY).endswith((LEAD_IN, FIELD))
+        return QUOTED if is_announced or lines[at].lstrip()[0] == ">" else TEXT
 
     def between(match: re.Match[str]) -> str:
         # The end of a quoted line that was wrapped again, and so lost its `>`.

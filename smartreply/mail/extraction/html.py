@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from smartreply.mail.limits import MAX_HTML_DEPTH, check_limit
+from smartreply.mail.extraction.html_limits import check_html_limits
 
 # Private-use characters carry the structure through the parser's flat text.
 _EDGE, _BREAK, _OPEN, _CLOSE = "\uf8f0", "\uf8f1", "\uf8f2", "\uf8f3"
@@ -28,14 +28,11 @@ _SEPARATORS = {
 
 # These change no text, and a parser copies each unclosed one into every later paragraph.
 _FORMATTING = re.compile(r"</?(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])[^<>]*+>", re.I)
-_TAG = re.compile(r"<(/?)([a-z][^\s/<>]*+)")
-_NEVER_NEST = re.compile("br|hr|img|meta|link|input|area|col|wbr|p|option|li|dd|dt|td|th|tr")
 
 
 def html_to_text(html: str) -> str:
     html = _FORMATTING.sub("", html)
-    if html.count("<") > MAX_HTML_DEPTH:
-        _check_depth(html)
+    check_html_limits(html)
     page = LexborHTMLParser(html)
     page.strip_tags(_UNSEEN)
     for node in reversed(page.css(_DROPPED)):
@@ -81,17 +78,3 @@ def _layout(flat: str) -> str:
         prefix = "> " * min(depth, 2)
         lines += [prefix + line.strip() for line in piece.strip(f"{_BREAK} ").split(_BREAK) if piece != _BREAK]
     return "\n".join(lines)
-
-
-def _check_depth(html: str) -> None:
-    """Refuse deep nesting before parsing, which takes time in proportion to tags × depth."""
-    stack: list[str] = []
-    for closes, name in _TAG.findall(html.lower()):
-        if _NEVER_NEST.fullmatch(name):
-            continue
-        if not closes:
-            stack.append(name)
-            check_limit(len(stack), MAX_HTML_DEPTH, "nested HTML elements")
-        elif stack[-1:] == [name] or (name in ("div", "table") and name in stack[-20:]):
-            while stack.pop() != name:
-                pass

@@ -26,9 +26,11 @@ def read_lines(body: str, html: str) -> list[str]:
         text = _visible(html_to_text(html))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if len(_ENCODED_LINE_END.findall(text)) > 1:
+    if "=" in text and len(_ENCODED_LINE_END.findall(text)) > 1:
         text = _visible(_ENCODED_RUN.sub(_decoded, text.replace("=\n", "")))
-    text = _JOINED.sub(_on_its_own_line, _JOINED_DEVICE.sub(r"\n\g<0>", _PICTURE.sub("", text)))
+    if "[" in text or "<<" in text:
+        text = _PICTURE.sub("", text)
+    text = _JOINED.sub(_on_its_own_line, _JOINED_DEVICE.sub("\nSent from ", text))
     check_limit(text.count("\n"), MAX_LINES, "lines")
     return [line if line == SIGNATURE_DELIMITER else line.rstrip() for line in text.split("\n")]
 

@@ -32,7 +32,8 @@ _PREFIXED = re.compile(r"[A-Za-z]{1,12}> |\|(?:$| (?!.*\|))")
 
 
 def mark_lines(lines: list[str]) -> str:
-    return "".join([_mark(line.strip()) if line else EMPTY for line in lines])
+    # Most lines of a thread are empty or plainly quoted, and need no closer look.
+    return "".join([EMPTY if not line else QUOTED if line[:2] == "> " else _mark(line.strip()) for line in lines])
 
 
 def split_field(line: str) -> tuple[str, str]:

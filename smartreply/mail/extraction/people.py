@@ -28,8 +28,10 @@ class Person:
             return False
         words = _WORD.findall(text.lower())
         if len(words) > 1 and max(map(len, words)) > 1:
-            known = sum(word in self.words for word in words)
-            return known == len(words) or (known > 0 and is_name_shaped(text))
+            others = [word for word in words if word not in self.words]
+            if len(others) == len(words) or any(len(word) > 1 and is_ordinary(word) for word in others):
+                return False
+            return not others or is_name_shaped(text)
         word = "".join(words)
         if word in self.words:
             return True
@@ -58,4 +60,6 @@ def is_name_shaped(text: str) -> bool:
 def has_given_name(text: str) -> bool:
     """Whether the text is a name that starts with a common given name."""
     first, _, rest = text.lower().partition(" ")
-    return first in word_list("given_names") and (not rest or is_name_shaped(text))
+    if rest:
+        return first in word_list("given_names") and is_name_shaped(text)
+    return first in word_list("given_names") or first in word_list("names_when_alone")

@@ -25,8 +25,9 @@ def split_signature(lines: list[str], sender: Person) -> tuple[list[str], str]:
     end = next((at for at in filled[1:][-_LONGEST:] if POSTSCRIPT.match(lines[at])), len(lines))
     message, signed = _split(lines[:end], [at for at in filled if at < end], sender)
     message = without_trailing_rules(message)
-    if message and not signed:
-        message[-1], signed = _without_trailing_name(message[-1], sender)
+    if message:
+        message[-1], name = _without_trailing_name(message[-1], sender)
+        signed = signed or name
     return [*message, "", *lines[end:]], signed
 
 

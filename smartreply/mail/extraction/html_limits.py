@@ -1,0 +1,31 @@
+"""Refusing HTML before it is parsed: parsing takes time in proportion to tags × depth, and to attributes squared."""
+
+import re
+
+from smartreply.mail.limits import MAX_HTML_ATTRIBUTES, MAX_HTML_DEPTH, check_limit
+
+_TAG = re.compile(
+    r"""<(?:!--.*?(?:-->|\Z)|(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+))""", re.DOTALL
+)
+_ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|\S*+))?""")
+_NEVER_NEST = frozenset(["br", "hr", "img", "meta", "link", "input", "area", "col", "wbr", "p", "td", "th", "tr"])
+_END_AT_THE_NEXT = frozenset(["li", "dd", "dt", "option"])
+_END_THEIR_CHILDREN = frozenset(["div", "table", "ul", "ol", "dl", "select"])
+
+
+def check_html_limits(html: str) -> None:
+    if len(html) <= 2 * min(MAX_HTML_DEPTH, MAX_HTML_ATTRIBUTES):
+        return
+    stack = [""]
+    for closes, name, attributes in _TAG.findall(html.lower()):
+        if len(attributes) > MAX_HTML_ATTRIBUTES:
+            check_limit(len(_ATTRIBUTE.findall(attributes)), MAX_HTML_ATTRIBUTES, "attributes in an HTML tag")
+        if not name or name in _NEVER_NEST:
+            continue
+        if closes:
+            if stack[-1] == name or (name in _END_THEIR_CHILDREN and name in stack[-20:]):
+                while stack.pop() != name:
+                    pass
+        elif stack[-1] != name or name not in _END_AT_THE_NEXT:
+            stack.append(name)
+            check_limit(len(stack) - 1, MAX_HTML_DEPTH, "nested HTML elements")
