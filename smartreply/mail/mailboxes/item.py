@@ -1,6 +1,7 @@
 """A message as a mailbox yields it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from smartreply.mail.email import Email
 
@@ -18,3 +19,5 @@ class Item:
     """What its label or folder says: sent, spam, trash, draft or chat; "" for any other mail."""
     reply: Email | None = None
     """The answer in the same row of a table. It is empty if the row says that there was none."""
+    id: Any = None
+    """What the row of a table calls itself."""

@@ -26,6 +26,7 @@ _HEADINGS = {
     "date": ("date", "created", "created at"),
     "headers": ("headers",),
     "contact": ("contact",),
+    "id": ("id",),
 }
 _HEADER_WITHIN_LINES = 30
 _BETWEEN_WORDS = re.compile(r"[\s_-]+")
@@ -58,7 +59,7 @@ def read_json_lines(stream: IO[bytes], source: str) -> Iterator[Item]:
         if not line.strip():
             continue
         try:
-            record = json.loads(line)
+            record = json.loads(line, parse_constant=lambda _: None)
         except (ValueError, RecursionError):
             record = None
         if isinstance(record, dict):
@@ -101,11 +102,14 @@ def _item(fields: Mapping[str, Any], table: str, line: int) -> Item:
     source = f"{table}:{line}"
     try:
         email = email_from_json(fields)
-        if "reply" not in fields:
-            return Item(source, email, folder=table)
-        if not isinstance(fields["reply"], str | None):
-            raise SmartReplyError('"reply" must be a string')
-        agent = fields.get("agent") or next(iter(email.to), "")
-        return Item(source, email, folder=table, reply=Email(fields["reply"], sender=agent, to=email.sender))
+        return Item(source, email, folder=table, reply=_reply(fields, email), id=fields.get("id"))
     except SmartReplyError as error:
-        return Item(source, error=str(error))
+        return Item(source, error=str(error), id=fields.get("id"))
+
+
+def _reply(fields: Mapping[str, Any], email: Email) -> Email | None:
+    if "reply" not in fields:
+        return None
+    if not isinstance(fields["reply"], str | None):
+        raise SmartReplyError('"reply" must be a string')
+    return Email(fields["reply"], sender=fields.get("agent") or next(iter(email.to), ""), to=email.sender)

@@ -1,0 +1,100 @@
+"""Suggestions for a whole archive, as a Beam job."""
+
+import json
+import shutil
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import apache_beam as beam
+
+from smartreply.errors import SmartReplyError
+from smartreply.lines import error_line, result_line
+from smartreply.mail.mailboxes import Item, is_wanted, no_mail
+from smartreply.mail.mailboxes.files import Piece
+from smartreply.suggester import Suggester
+from smartreply_pipelines.jobs import beam_options, plan_loads, read_load, run_job
+from smartreply_pipelines.storage import create_file, open_file, scratch_folder
+
+# Smaller than in preprocessing, because a message takes ten times as long here.
+LOAD_BYTES = 2 * 2**20
+LOAD_FILES = 250
+
+_loading = Lock()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The arguments of `Suggester.load` and `suggest`. Every worker must find the model and profile at these paths."""
+
+    model: Path | None = None
+    profile: Path | None = None
+    me: tuple[str, ...] = ()
+    trigger_rate: float | None = None
+    force: bool = False
+    run: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """A worker outlives a job, and must not answer the next one with a model that has since been rebuilt."""
+
+
+def run_batch(mail: Sequence[str], out: str, settings: Settings, beam_args: Sequence[str] = ()) -> Counter[str]:
+    """Write a JSON line for each message, in the order of the mail, and count the lines by status."""
+    options = beam_options(beam_args)
+    loads = plan_loads(mail, LOAD_BYTES, LOAD_FILES)
+    _check_out(out, [piece for _, pieces in loads for piece in pieces])
+    _suggester(settings)  # A bad model or option fails here, and not on every worker.
+    with scratch_folder(f"{out}.{settings.run}.parts") as parts:
+        done = run_job(loads, partial(_steps, settings=settings, parts=parts), options, parts)
+        statuses = sum(done["statuses"], Counter())
+        if not statuses:
+            raise no_mail(mail)
+        with create_file(out) as whole:
+            for number, _ in loads:
+                with open_file(f"{parts}/{number}") as part:
+                    shutil.copyfileobj(part, whole)
+    return statuses
+
+
+def _steps(loads: beam.PCollection, settings: Settings, parts: str) -> dict[str, beam.PCollection]:
+    return {"statuses": loads | "Suggest and write" >> beam.Map(_write_part, settings, parts)}
+
+
+def _write_part(load: tuple[int, Sequence[Piece]], settings: Settings, parts: str) -> Counter[str]:
+    """A part appears whole under its load's number, so a load that runs twice neither loses nor doubles a line."""
+    number, pieces = load
+    with _loading:
+        suggester = _suggester(settings)
+    statuses: Counter[str] = Counter()
+    with create_file(f"{parts}/{number}") as part:
+        for item in filter(is_wanted, read_load(pieces)):
+            line = _line(item, suggester, settings.force) | {"source": item.source}
+            part.write(json.dumps(line).encode() + b"\n")
+            statuses[line["status"]] += 1
+    return statuses
+
+
+def _line(item: Item, suggester: Suggester, force: bool) -> dict[str, Any]:
+    if item.email is None:
+        return error_line(item.error, item.id)
+    try:
+        return result_line(suggester.suggest_many([item.email], force=force)[0], item.id)
+    except SmartReplyError as error:
+        return error_line(error, item.id)
+
+
+@lru_cache(maxsize=1)
+def _suggester(settings: Settings) -> Suggester:
+    """Once per worker process, however many loads and threads it gets."""
+    return Suggester.load(settings.model, profile=settings.profile, me=settings.me, trigger_rate=settings.trigger_rate)
+
+
+def _check_out(out: str, inputs: Sequence[Piece]) -> None:
+    target = Path(out)
+    if target.exists() and not target.is_file():
+        raise SmartReplyError(f"{out}: --out must name a file")
+    if target.exists() and any(Path(piece.path).resolve() == target.resolve() for piece in inputs):
+        raise SmartReplyError(f"{out}: --out would overwrite mail that is being read")
