@@ -9,7 +9,8 @@ from smartreply.model.responses import Response
 from smartreply.text.tokens import normalize
 from smartreply_graph.decisions import Decision, Decisions, Status, locked, read_decisions, write_decisions
 from smartreply_graph.labelling import infer_intent
-from smartreply_graph.members import Intent, Member, ResponseSet, read_set
+from smartreply_graph.members import Intent, Member, ResponseSet, read_set, write_set
+from smartreply_graph.response_set import is_stale, relabel
 from smartreply_graph.seeds import seed_responses
 
 
@@ -120,16 +121,18 @@ def wordings(work: Path) -> dict[str, str]:
 def publish(work: Path, *, only_approved: bool | None = None, trained: Path | None = None) -> None:
     """Bring the decisions into the work folder's model, with new weights if `trained` names a model that has them."""
     with locked(work):
-        curated = Curated.read(work)
-        changed = only_approved not in (None, curated.decisions.only_approved)
-        if changed:
-            curated.decisions.only_approved = bool(only_approved)
-        install(curated, work, trained)
-        if changed:
-            write_decisions(curated.decisions, work)
+        found, decisions = read_set(work / "responses"), read_decisions(work)
+        if only_approved not in (None, decisions.only_approved):
+            decisions.only_approved = bool(only_approved)
+            write_decisions(decisions, work)
+        install(found, decisions, work, trained)
 
 
-def install(curated: Curated, work: Path, trained: Path | None = None) -> None:
+def install(found: ResponseSet, decisions: Decisions, work: Path, trained: Path | None = None) -> None:
     """The caller holds the lock. A build that stopped before training has no model to change."""
+    if is_stale(found, decisions):
+        found = relabel(found, decisions)
+        write_set(found, work / "responses")
     if trained or (work / "model").exists():
+        curated = Curated(found, decisions)
         replace_responses(work / "model", curated.served(), curated.blocked(), weights_from=trained)

@@ -29,14 +29,15 @@ MIN_CLUSTER = 3
 _POLARITIES: dict[str, Polarity] = {"yes": "positive", "no": "negative"}
 
 
-def label(found: ResponseSet, seeds: Mapping[str, str], blocked: Collection[str] = ()) -> ResponseSet:
-    """The set with intents. `seeds` maps ids to names in `found.intents`; the blocked found no new intent."""
-    members = found.members
-    weights = nx.to_scipy_sparse_array(build_graph(members, found.vectors), dtype=np.float32, format="csr")
+def label(found: ResponseSet, blocked: Collection[str] = ()) -> ResponseSet:
+    """The set with its members labelled from its seeds. A blocked member founds no new intent."""
+    members, seeds = found.members, found.seeds
+    weights = nx.to_scipy_sparse_array(build_graph(found), dtype=np.float32, format="csr")
     intents = dict(found.intents)
     roots = {index: seeds[member.id] for index, member in enumerate(members) if member.id in seeds}
     fixed = dict(roots)
-    waiting = [i for i in _draw_order(members, found.seed) if not members[i].objection and members[i].id not in blocked]
+    order = _draw_order(members, found.random_seed)
+    waiting = [index for index in order if not members[index].objection and members[index].id not in blocked]
     draw_size = min(MAX_DRAW, max(1, len(set(waiting) - set(roots)) // 10))
 
     fixed |= _confident(found, weights, intents, roots, fixed)

@@ -53,16 +53,19 @@ class ResponseSet:
     members: list[Member]
     vectors: np.ndarray
     """Sentence embeddings [members, dimension]."""
-    intents: dict[str, Intent]
-    seed: int
     replies: int
     """The number of training replies, of which the members' counts are a share."""
+    random_seed: int
+    intents: dict[str, Intent] = field(default_factory=dict)
+    seeds: dict[str, str] = field(default_factory=dict)
+    """The intent of each member that the labels spread from."""
 
 
 def write_set(found: ResponseSet, folder: Path) -> None:
     """One file, replaced whole, since the review page may be reading it."""
     intents = {name: asdict(intent) for name, intent in found.intents.items()}
-    about = {"format": FORMAT, "intents": intents, "seed": found.seed, "replies": found.replies}
+    about: dict[str, object] = {"format": FORMAT, "replies": found.replies, "random_seed": found.random_seed}
+    about |= {"intents": intents, "seeds": found.seeds}
     table = pa.Table.from_pylist([asdict(member) for member in found.members])
     table = table.append_column("vector", pa.array(list(found.vectors)))
     content = io.BytesIO()
@@ -86,9 +89,10 @@ def read_set(folder: Path) -> ResponseSet:
         return ResponseSet(
             [Member(**row) for row in table.drop_columns("vector").to_pylist()],
             np.stack(table["vector"].to_numpy()),
-            {name: Intent(**intent) for name, intent in about["intents"].items()},
-            about["seed"],
             about["replies"],
+            about["random_seed"],
+            {name: Intent(**intent) for name, intent in about["intents"].items()},
+            about["seeds"],
         )
     except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
         raise SmartReplyError(f"{path} is damaged; delete its folder and build again") from error

@@ -49,13 +49,13 @@ def read_wordings(preprocessed: Path) -> list[Wording]:
 
 
 def given_members(texts: Mapping[str, str]) -> list[Member]:
-    """Members for replies that somebody wrote or decided on, by id."""
+    """Members for replies that somebody wrote, by id."""
     parses = load_parser().pipe(texts.values())
     return [Member(id, parsed.text, canonical_form(parsed)) for id, parsed in zip(texts, parses, strict=True)]
 
 
 def gather(given: list[Member], wordings: list[Wording], earlier_ids: Collection[str]) -> list[Member]:
-    """Each wording joins the closest reply of its form, or founds one. Earlier founders go first, so ids last."""
+    """Each wording joins the closest reply of its form, or founds one. Earlier founders stay so, and ids last."""
     members = {member.id: member for member in given}
     by_form: dict[str, list[Member]] = defaultdict(list)
     for member in given:
@@ -66,7 +66,8 @@ def gather(given: list[Member], wordings: list[Wording], earlier_ids: Collection
         id = response_id(text)
         # "I'll call you tomorrow" has the form of "I'll call you", and must not decide its fate.
         fault = objection(wording.parsed, opening_share=1)
-        home = members.get(id) or _closest(text, [other for other in by_form[form] if other.objection == fault])
+        relatives = [other for other in by_form[form] if other.objection == fault and id not in earlier_ids]
+        home = members.get(id) or _closest(text, relatives)
         if home is None:
             home = members[id] = Member(id, text, form, objection=fault)
             by_form[form].append(home)

@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 
 from smartreply_graph.canonical import spelt_out, stance
-from smartreply_graph.members import Member
+from smartreply_graph.members import Member, ResponseSet
 
 NEIGHBOURS = 6
 MIN_COSINE = 0.5
@@ -26,9 +26,10 @@ Feature = tuple[str, str]
 """A feature node is a stance and an n-gram. A reply's node is its index among the members."""
 
 
-def build_graph(members: list[Member], vectors: np.ndarray) -> nx.Graph:
-    """Replies come first among the nodes. One that cannot stand alone has no edges."""
-    stances = {index: stance(member.text) for index, member in enumerate(members) if not member.objection}
+def build_graph(found: ResponseSet) -> nx.Graph:
+    """Replies come first among the nodes. One that cannot stand alone has no edges, unless it was made a seed."""
+    members, vectors = found.members, found.vectors
+    stances = {i: stance(one.text) for i, one in enumerate(members) if not one.objection or one.id in found.seeds}
     graph = nx.Graph()
     graph.add_nodes_from(range(len(members)))
     graph.add_weighted_edges_from(_feature_edges({index: _features(members[index]) for index in stances}))

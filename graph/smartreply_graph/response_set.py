@@ -20,28 +20,32 @@ from smartreply_graph.seeds import seed_responses
 def build_response_set(preprocessed: Path | None, out: Path, *, seed: int = 0) -> None:
     """Write the set into `out`, from the seeds alone if there is no mail. Decisions beside `out` add their seeds."""
     out.mkdir(parents=True, exist_ok=True)
-    texts = {response.id: response.text for response in seed_responses()}
-    texts |= {id: decided.text for id, decided in read_decisions(out.parent).replies.items() if id not in texts}
-    members, replies = given_members(texts), 0
+    members, replies = given_members({response.id: response.text for response in seed_responses()}), 0
     if preprocessed:
-        members = gather(members, read_wordings(preprocessed), _earlier_ids(out))
-        members, replies = link_replies(members, preprocessed)
+        earlier_ids = _earlier_ids(out) | read_decisions(out.parent).replies.keys()
+        members, replies = link_replies(gather(members, read_wordings(preprocessed), earlier_ids), preprocessed)
     vectors = embed(member.text for member in members)
     members = [replace(member, position=xy) for member, xy in zip(members, _map(vectors, seed), strict=True)]
     with locked(out.parent):
-        write_set(relabel(ResponseSet(members, vectors, {}, seed, replies), read_decisions(out.parent)), out)
+        write_set(relabel(ResponseSet(members, vectors, replies, seed), read_decisions(out.parent)), out)
 
 
 def relabel(found: ResponseSet, decisions: Decisions) -> ResponseSet:
     """Propagate from the bundled seeds and the reviewer's."""
     seeds, intents = _seeds(decisions)
-    known = {member.id for member in found.members}
+    # A reply that a reviewer wrote is a member only while it is a seed.
+    kept = [index for index, member in enumerate(found.members) if member.variants or member.id in seeds]
+    members, vectors = [found.members[index] for index in kept], found.vectors[kept]
+    known = {member.id for member in members}
     if new := {id: decisions.replies[id].text for id in seeds if id not in known and id in decisions.replies}:
-        added = given_members(new)
-        found = replace(found, members=found.members + added, vectors=np.vstack([found.vectors, embed(new.values())]))
-    members = [replace(member, objection="") if member.id in seeds else member for member in found.members]
+        members, vectors = members + given_members(new), np.vstack([vectors, embed(new.values())])
     blocked = {id for id, decided in decisions.replies.items() if decided.status == "blocked"}
-    return label(replace(found, members=members, intents=intents), seeds, blocked)
+    return label(replace(found, members=members, vectors=vectors, intents=intents, seeds=seeds), blocked)
+
+
+def is_stale(found: ResponseSet, decisions: Decisions) -> bool:
+    """Whether some labels came from a seed that has since been moved or taken back."""
+    return not found.seeds.items() <= _seeds(decisions)[0].items()
 
 
 def _seeds(decisions: Decisions) -> tuple[dict[str, str], dict[str, Intent]]:

@@ -72,7 +72,7 @@ def test_counts_and_reply_edges_come_from_the_training_split(mined, served):
     index = {member.text: i for i, member in enumerate(found.members)}
     assert (found.replies, served["My pleasure!"].count) == (200, 100)
     assert found.members[index["My pleasure!"]].answers == [response_id("Thanks!")]
-    assert build_graph(found.members, found.vectors).has_edge(index["My pleasure!"], index["Thanks!"])
+    assert build_graph(found).has_edge(index["My pleasure!"], index["Thanks!"])
 
 
 def test_the_same_input_gives_the_same_file(mined, preprocess, tmp_path):

@@ -61,6 +61,7 @@ def test_every_action_changes_what_is_served_and_is_undone(client, work):
     [
         ("merge", [], {"intent": "yes", "text": "no"}, "one is a yes and one a no"),
         ("merge", [], {"intent": "yes", "text": "nowhere"}, "no intent 'nowhere'"),
+        ("move", ["Yes."], {"text": "agre"}, "no intent 'agre'"),
         ("rename", [], {"intent": "yes", "text": "agree"}, "already"),
         ("reword", ["Yes."], {"text": "yep"}, "a reply already"),
         ("reword", ["Yes."], {"text": "Yes\x1b[2J"}, "control characters"),
@@ -99,6 +100,16 @@ def test_a_new_seed_draws_its_like_and_a_merge_can_still_be_undone(client, work)
         "gardening",
         "looks_good",
     ]
+
+
+def test_undo_takes_back_what_a_seed_had_drawn(client, work):
+    before = served_responses(work)
+    tokens = [act(client, "split", "Happy gardening!", text="gardening"), act(client, "move", "Yep!", text="agree")]
+    tokens.append(act(client, "add", intent="gardening", text="May it all bloom!"))
+    client.post("/propagate")
+    for token in reversed(tokens):
+        act(client, "undo", text=token)
+    assert served_responses(work) == before
 
 
 def test_a_member_shows_why_it_is_there(client):

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import BaseModel
 
-import smartreply
+from smartreply import Suggester
 from smartreply.errors import SmartReplyError
 from smartreply.model.responses import Polarity
 from smartreply_graph import members
@@ -84,7 +84,7 @@ def _add_pages(app: FastAPI, work: Path) -> None:
         curated, _ = read()
         if q.strip():
             return page("search", curated, query=q, replies=listings.search(curated, q))
-        return page("overview", curated, coverage=listings.coverage(curated))
+        return page("overview", curated, coverage=listings.coverage(curated), landmarks=listings.landmarks(curated))
 
     @app.get("/intents/{name}")
     def intent(name: str) -> Response:
@@ -126,7 +126,7 @@ def _add_actions(app: FastAPI, work: Path) -> None:
 
     @app.post("/try")
     def explain(pasted: Pasted) -> Response:
-        explanation = smartreply.Suggester.load(work / "model").explain(pasted.text, force=pasted.force)
+        explanation = Suggester.load(work / "model").explain(pasted.text, force=pasted.force)
         return _render("explanation", explanation=explanation)
 
 
@@ -145,6 +145,7 @@ def _perform(curated: Curated, action: Action, edits: dict[str, Edit]) -> None:
         case "reword":
             raise SmartReplyError("replies are reworded one at a time")
         case "move":
+            curated.intent(actions.intent_name(action.text))  # A slip of the finger must not found an intent.
             actions.move(curated, action.ids, action.text)
         case "split":
             actions.split(curated, action.ids, action.text)

@@ -32,7 +32,7 @@ def editing(work: Path) -> Iterator[Curated]:
         curated = Curated.read(work)
         yield curated
         write_decisions(curated.decisions, work)
-        install(Curated(curated.found, curated.decisions), work)
+        install(curated.found, curated.decisions, work)
 
 
 def undo(decisions: Decisions, edit: Edit) -> None:
@@ -56,6 +56,6 @@ def propagate_again(work: Path) -> list[Move]:
         before = Curated.read(work)
         after = Curated(relabel(before.found, before.decisions), before.decisions)
         write_set(after.found, work / "responses")
-        install(after, work)
-    pairs = ((reply, after.replies[id]) for id, reply in before.replies.items())
+        install(after.found, after.decisions, work)
+    pairs = ((reply, after.replies[id]) for id, reply in before.replies.items() if id in after.replies)
     return [Move(old.text, old.intent, new.intent) for old, new in pairs if old.intent != new.intent]

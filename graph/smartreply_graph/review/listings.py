@@ -55,6 +55,18 @@ def summaries(curated: Curated) -> dict[str, Summary]:
     return {summary.name: summary for summary in sorted(found, key=lambda summary: -summary.traffic)}
 
 
+def landmarks(curated: Curated) -> list[tuple[str, float, float]]:
+    """Names for the map: the most used intents, at their most used replies, wherever a name has room."""
+    placed: dict[str, tuple[str, float, float]] = {}
+    for reply in sorted(curated.replies.values(), key=lambda reply: -reply.member.count):
+        if reply.intent and reply.member.position and reply.intent not in placed:
+            x, y = reply.member.position
+            has_room = all(abs(x - left) > 0.25 or abs(y - top) > 0.1 for _, left, top in placed.values())
+            if has_room and 0.08 < x < 0.92:
+                placed[reply.intent] = reply.intent, x, y
+    return list(placed.values())
+
+
 def queue(curated: Curated) -> list[Reply]:
     """The unreviewed replies, by use times doubt."""
     waiting = [reply for reply in curated.replies.values() if reply.intent and reply.status == "unreviewed"]

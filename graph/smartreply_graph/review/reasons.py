@@ -24,7 +24,7 @@ class Reason:
 class Reasons:
     def __init__(self, found: ResponseSet) -> None:
         self._members = found.members
-        self._graph = build_graph(found.members, found.vectors)
+        self._graph = build_graph(found)
 
     def within(self, curated: Curated, intent: str) -> dict[str, Reason]:
         """The reasons of an intent's members, by id."""
