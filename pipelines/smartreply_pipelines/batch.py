@@ -49,7 +49,7 @@ def run_batch(mail: Sequence[str], out: str, settings: Settings, beam_args: Sequ
     _suggester(settings)  # A bad model or option fails here, and not on every worker.
     with scratch_folder(f"{out}.{settings.run}.parts") as parts:
         done = run_job(loads, partial(_steps, settings=settings, parts=parts), options, parts)
-        statuses = sum(done["statuses"], Counter())
+        statuses: Counter[str] = sum(done["statuses"], Counter())
         if not statuses:
             raise no_mail(mail)
         with create_file(out) as whole:

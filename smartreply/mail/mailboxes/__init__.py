@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from pathlib import Path
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.mailboxes.files import Piece, list_files
@@ -15,10 +15,10 @@ __all__ = ["Item", "find_files", "is_wanted", "no_mail", "read_mail"]
 
 def read_mail(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Item]:
     """Every message under the paths, in order, but for what a label marks as unwanted."""
-    names = list(map(os.fspath, paths))
+    names = [os.fspath(path) for path in paths]
     found = False
     for file in find_files(names):
-        for item in filter(is_wanted, read_piece(file, partial(open, mode="rb"))):
+        for item in filter(is_wanted, read_piece(file, lambda path: Path(path).open("rb"))):
             found = True
             yield item
     if not found:

@@ -55,7 +55,7 @@ def read_csv(stream: IO[bytes], source: str) -> Iterator[Item]:
 
 
 def read_json_lines(stream: IO[bytes], source: str) -> Iterator[Item]:
-    for number, line in enumerate(_lines(stream), 1):
+    for number, line in enumerate(stream, 1):
         if not line.strip():
             continue
         try:
@@ -65,7 +65,7 @@ def read_json_lines(stream: IO[bytes], source: str) -> Iterator[Item]:
         if isinstance(record, dict):
             yield _item({field: record[name] for field, name in _columns(record).items()}, source, number)
         else:
-            yield Item(f"{source}:{number}", error="the line is not a JSON object")
+            yield Item(f"{source}:{number}", error="the line is not a JSON object in UTF-8")
 
 
 def _lines(stream: IO[bytes]) -> Iterator[str]:
@@ -112,4 +112,4 @@ def _reply(fields: Mapping[str, Any], email: Email) -> Email | None:
         return None
     if not isinstance(fields["reply"], str | None):
         raise SmartReplyError('"reply" must be a string')
-    return Email(fields["reply"], sender=fields.get("agent") or next(iter(email.to), ""), to=email.sender)
+    return Email(fields["reply"] or "", sender=fields.get("agent") or next(iter(email.to), ""), to=email.sender)

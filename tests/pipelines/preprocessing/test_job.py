@@ -1,0 +1,112 @@
+import mailbox
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from smartreply import SmartReplyError
+from smartreply_pipelines.preprocessing import fingerprint, job, preprocess
+from smartreply_pipelines.preprocessing.tables import read_rows
+
+SAMPLE = Path(__file__).parents[3] / "data_samples" / "mailbox.mbox"
+
+
+@pytest.fixture(scope="module")
+def sample(shared_mail):
+    return shared_mail.run(SAMPLE)
+
+
+def test_threads_stay_on_one_side_and_the_test_is_on_later_mail(sample):
+    rows = sample["examples"]
+    assert len({(row["thread"], row["split"]) for row in rows}) == len({row["thread"] for row in rows})
+    began = {row["thread"]: row for row in sorted(rows, key=lambda row: -row["date"])}
+    order = [row["split"] for row in sorted(began.values(), key=lambda row: row["date"])]
+    assert order == sorted(order, key=["train", "validation", "test"].index)
+    pairs = Counter(row["split"] for row in rows if row["reply"])
+    assert pairs == sample["summary"]["pairs"]
+    assert [pairs[split] / pairs.total() for split in ("train", "test")] == pytest.approx([0.8, 0.1], abs=0.03)
+
+
+def test_an_mbox_cut_into_ranges_gives_the_same_tables(sample, mail, monkeypatch):
+    monkeypatch.setattr(job, "LOAD_BYTES", 20_000)
+    assert mail.run(SAMPLE) == sample
+
+
+def test_single_messages_give_the_same_tables_as_their_mbox(sample, mail):
+    box, folder = mailbox.mbox(SAMPLE, create=False), mail.folder / "messages"
+    folder.mkdir()
+    for key in box.iterkeys():
+        (folder / f"{key:04}.eml").write_bytes(box.get_bytes(key).replace(b"\n>From ", b"\nFrom "))
+    assert mail.run(folder) == sample
+
+
+def test_an_excluded_person_leaves_nothing_behind(mail):
+    mail.exchange("ann", "Is the budget final?", "It is.", 1)
+    mail.exchange("bo", "Did my test results come?", "They did.", 2)
+    mail.add("robin/inbox", "bo", "robin", "Alone", "Nobody answered this.", 1)
+    mail.add(
+        "robin/sent", "robin", "cy", "Re: Rash", "I see.\n\nOn Monday, Bo <bo@example.com> wrote:\n> It itches.", 3
+    )
+    assert [row["text"] for row in mail.run(exclude=["Bo <BO@example.com>"])["examples"]] == ["Is the budget final?"]
+
+
+def test_the_owner_of_unmarked_mail_is_found_or_set(mail):
+    for day, person in enumerate(["ann", "bo", "cy"]):
+        original = mail.add("all", person, "robin", f"Box {day}", f"Is box {day} packed?", day)
+        mail.add("all", "robin", person, f"Re: Box {day}", "It is.", day + 0.1, In_Reply_To=original)
+    mail.add("all", "di", "old", "News", "This went to an old address.", 1)
+    assert mail.run()["summary"]["owners"] == ["robin@example.com"]
+    result = mail.run(me=["robin@example.com", "old@example.com"])
+    assert [row["direct"] for row in result["examples"] if row["origin"] == "unanswered"] == [True]
+
+
+def test_a_table_gives_pairs_and_unanswered_messages(mail):
+    table = mail.folder / "desk.csv"
+    rows = [f"Where is parcel {number}?;It ships today." for number in range(20)]
+    table.write_text("\n".join(["Message;Reply", *rows, rows[0], "Just saying thanks.;"]))
+    result = mail.run(table)
+    assert Counter(row["origin"] for row in result["examples"]) == {"table": 20, "unanswered": 1}
+    assert [row["text"] for row in result["sentences"]] == ["It ships today."]
+
+
+def test_a_second_run_replaces_the_first_and_leaves_no_scratch(mail):
+    mail.exchange("ann", "Is the budget final?", "It is.", 1)
+    out = mail.folder / "[out]"
+    (out / "examples").mkdir(parents=True)
+    (out / "examples" / "999999-0000.parquet").write_bytes(b"stale")
+    preprocess([str(mail.folder / "mail")], str(out))
+    assert list(read_rows(out, "examples", ["reply", "reply_words"])) == [{"reply": "It is.", "reply_words": 2}]
+    assert {path.name for path in out.iterdir()} == {"examples", "sentences", "vocabulary", "summary.json"}
+
+
+def test_bad_input_names_its_cause(mail):
+    with pytest.raises(SmartReplyError, match="no such file"):
+        mail.run()
+    (mail.folder / "mail").mkdir()
+    with pytest.raises(SmartReplyError, match="no mail found"):
+        mail.run()
+    mail.add("spam", "ann", "robin", "Prize", "You have won.", 1)
+    with pytest.raises(SmartReplyError, match="no replies found among 1 messages .1 dropped: spam"):
+        mail.run()
+    with pytest.raises(SmartReplyError, match="--exclude needs an email address"):
+        mail.run(exclude=["Ann"])
+    with pytest.raises(SmartReplyError, match="Beam option"):
+        mail.run(beam_args=["--runner=Nonsense"])
+    with pytest.raises(SmartReplyError, match="no preprocessed mail"):
+        next(read_rows(mail.folder, "examples"))
+
+
+def test_the_fingerprint_changes_with_the_files(mail):
+    paths = [str(mail.folder / "mail")]
+    mail.exchange("ann", "Is the budget final?", "It is.", 1)
+    before = fingerprint(paths)
+    assert fingerprint(paths) == before
+    next((mail.folder / "mail").rglob("*.eml")).write_text("Subject: changed\n\nText")
+    assert fingerprint(paths) != before
+
+
+def test_reading_the_tables_does_not_import_beam():
+    code = "import sys, smartreply_pipelines.preprocessing.tables; print('apache_beam' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
