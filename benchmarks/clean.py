@@ -3,7 +3,9 @@
 import argparse
 import email
 import email.policy
+import gc
 import time
+import timeit
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +14,8 @@ from mailparser_reply import EmailReplyParser
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.email import Email
+
+ROUNDS = 5
 
 
 def ours(raw: bytes) -> None:
@@ -27,12 +31,13 @@ def theirs(raw: bytes, parser: EmailReplyParser) -> None:
 
 
 def rate(clean: Callable[[bytes], None], messages: list[bytes]) -> float:
-    """Messages per second of CPU time, which other work on the machine hardly changes."""
-    clean(messages[0])
-    start = time.process_time()
-    for raw in messages:
-        clean(raw)
-    return len(messages) / (time.process_time() - start)
+    """Messages per second of CPU time in the best round, since a busy machine slows even CPU time."""
+
+    def one_round() -> None:
+        for raw in messages:
+            clean(raw)
+
+    return len(messages) / min(timeit.repeat(one_round, gc.enable, time.process_time, repeat=ROUNDS, number=1))
 
 
 def main() -> None:

@@ -25,6 +25,8 @@ class Parts:
 
 def read_parts(raw: bytes) -> Parts:
     check_limit(len(raw), MAX_MESSAGE_BYTES, "bytes")
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
     try:
         return _read(raw.removeprefix(BOM_UTF8))
     except MimeStructureError as error:
@@ -37,7 +39,7 @@ def _read(raw: bytes) -> Parts:
     mail = parse_email(raw, mode="lazy")
     headers = {name.lower(): values[0] for name, values in mail.headers.items()}
     plain, kinds = mail.text_plain, [headers.get("content-type", "")]
-    if not kinds[0]:
+    if not kinds[0] and not "".join(plain).isascii():
         # Mail written by hand or by a script declares no charset.
         body = parse_email_tree(raw).content if headers else raw
         plain = [(body or b"").decode(errors="replace")]

@@ -23,6 +23,7 @@ def multipart(*parts: bytes, kind: bytes = b"mixed") -> bytes:
         ("No headers.\nCrème?".encode(), "No headers.\nCrème?"),
         (b"Subject: x\nContent-Transfer-Encoding: base64\n\nQ3LDqG1lPw==", "Crème?"),
         (b"Message-ID: <[odd>\nDate: some day\n\nStill read.", "Still read."),
+        (b"Subject: x\r\rOld Mac line ends.", "Old Mac line ends."),
         (b"", ""),
         (multipart(b"\nBefore.", b"Content-Type: image/png\n\n", b"\nAfter."), "Before.\nAfter."),
         (multipart(b"\nSee this.", b"Content-Type: message/rfc822\n\nSubject: Old\n\nOld text."), "See this."),
@@ -68,7 +69,7 @@ def test_mime_is_read_up_to_its_limit() -> None:
         (b"Content-Type: text/html", b"<div>", limits.MAX_HTML_DEPTH + 1, "nested HTML elements"),
         (b"Content-Type: text/html", b"<li><dd>", limits.MAX_HTML_DEPTH, "nested HTML elements"),
         (b"Content-Type: text/html", b"<div><!--</div>-->", limits.MAX_HTML_DEPTH + 1, "nested HTML elements"),
-        (b"Content-Type: text/html", b"<p x=1 ", limits.MAX_HTML_ATTRIBUTES, "attributes"),
+        (b"Content-Type: text/html", b"<p x=1 ", 10 * limits.MAX_HTML_ATTRIBUTES, "attributes"),
         (b"Content-Transfer-Encoding: base64", b"!", 5, "not a readable message"),
     ],
 )

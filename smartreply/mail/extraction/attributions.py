@@ -42,9 +42,9 @@ def attribution_alone(lines: list[str], marks: str, last: int) -> Heading | None
     dated, addressed = _DATED.search(text), _ADDRESS.search(text)
     if _WROTE.search(lower):
         stamped = dated and _OPENS.match(lower) and _TIME.search(text)
-        found = stamped or (addressed and (dated or _ENDS_WITH_WROTE.search(lower)))
+        found = bool(stamped or (addressed and (dated or _ENDS_WITH_WROTE.search(lower))))
     else:
-        found = text.startswith(">>>") or (dated and _ADDRESS_LAST.search(text))
+        found = bool(text.startswith(">>>") or (dated and _ADDRESS_LAST.search(text)))
     return Heading(start, last + 1, _fields(text)) if found else None
 
 

@@ -29,8 +29,9 @@ def own_passages(lines: list[str]) -> list[list[str]]:
         own[heading.start : end] = QUOTED * (end - heading.start)
         if end == len(lines):
             break
+    # The only `>` left on an own line is the one that an mbox put before "From".
     runs = (run for run in _UNQUOTED.finditer("".join(own)) if run[0].strip(EMPTY))
-    return [[_unescaped(line) if line[:1] == ">" else line for line in lines[run.start() : run.end()]] for run in runs]
+    return [[line.removeprefix(">") for line in lines[run.start() : run.end()]] for run in runs]
 
 
 def first_quote(lines: list[str]) -> tuple[Heading | None, list[str]]:
@@ -112,7 +113,3 @@ def _is_quoted_below(marks: str, at: int) -> bool:
 def _unquoted(line: str) -> str:
     prefix = _PREFIX.match(line)
     return line[prefix.end() :] if prefix else line
-
-
-def _unescaped(line: str) -> str:
-    return line[1:] if line.startswith(">From ") else line

@@ -11,10 +11,12 @@ _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|\S*+))?"
 _NEVER_NEST = frozenset(["br", "hr", "img", "meta", "link", "input", "area", "col", "wbr", "p", "td", "th", "tr"])
 _END_AT_THE_NEXT = frozenset(["li", "dd", "dt", "option"])
 _END_THEIR_CHILDREN = frozenset(["div", "table", "ul", "ol", "dl", "select"])
+_SMALL_PAGE = 2**16
+"""Too short to be slow, whatever its attributes."""
 
 
 def check_html_limits(html: str) -> None:
-    if len(html) <= 2 * min(MAX_HTML_DEPTH, MAX_HTML_ATTRIBUTES):
+    if len(html) < _SMALL_PAGE and html.count("<") <= MAX_HTML_DEPTH:
         return
     stack = [""]
     for closes, name, attributes in _TAG.findall(html.lower()):

@@ -89,6 +89,8 @@ def _is_announced(lines: list[str], at: int) -> bool:
 
 def _signed_name(line: str, above: str, below: list[str], sender: Person) -> str:
     """The name that starts a signature at this line, or ""."""
+    if len(line) > 120:
+        return ""
     bare = line.lstrip("-~/*_–— ").rstrip("*_ -")
     name = _AFTER_NAME.split(bare[:80], maxsplit=1)[0]
     if not name or name.count(" ") > 3 or (name != bare and _is_sentence(line)):
@@ -117,9 +119,9 @@ def _may_be_name(line: str, sender: Person) -> bool:
 
 def _is_sentence(line: str) -> bool:
     words = line[:300].lower().replace(",", " ").split()
-    telling = sum(word in _SENTENCE_WORDS for word in words)
+    telling = not _SENTENCE_WORDS.isdisjoint(words)
     if _CONTACT.search(line[:300]):
-        return telling > 0 and len(words) > 3
+        return telling and len(words) > 3
     if line.endswith("?") or (telling and not line.istitle()):
         return True
     return sum(word[0].islower() for word in line[:300].split()) > (0 if line[-1] in ".!" else 4)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def _load() -> dict[str, list[str]]:
-    merged = defaultdict(list)
+    merged: dict[str, list[str]] = defaultdict(list)
     for path in sorted(Path(__file__).parent.glob("*.toml")):
         for language in tomllib.loads(path.read_text(encoding="utf-8")).values():
             for name, entries in language.items():
