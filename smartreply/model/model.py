@@ -48,7 +48,7 @@ class Model:
     labels: Vocabulary
     """The intents and acts that have an embedding."""
     trained: dict[str, list[int]]
-    """The label rows that each response had in training, by id, so that renaming or moving it costs nothing."""
+    """By id, each response as it was trained: its two label rows, then its words. Review changes none of that."""
     weights: Weights
     calibration: Calibration = Calibration()
     responses: Sequence[Response] = ()
@@ -74,7 +74,7 @@ class Model:
 
     @cached_property
     def spellings(self) -> list[list[int]]:
-        return [self.reply_words.ids(response.text) for response in self.responses]
+        return [self.trained.get(response.id, [])[2:] for response in self.responses]
 
     @cached_property
     def points(self) -> np.ndarray:
@@ -84,7 +84,7 @@ class Model:
             self.trained.get(response.id) or siblings.get(response.intent) or label_rows(self.labels, response)
             for response in self.responses
         ]
-        return reply_points(self.weights, self.vectors, np.array(rows, dtype=int).reshape(-1, 2))
+        return reply_points(self.weights, self.vectors, np.array([row[:2] for row in rows], dtype=int).reshape(-1, 2))
 
 
 def label_names(response: Response) -> tuple[str, str]:

@@ -20,7 +20,7 @@ class DualEncoder(Learner):
     def __init__(self, model: Model) -> None:
         super().__init__(name="dual")
         self._vectors = ops.convert_to_tensor(model.vectors * VECTOR_SCALE)
-        self._rows = ops.convert_to_tensor(np.array([model.trained[response.id] for response in model.responses]))
+        self._rows = ops.convert_to_tensor(np.array([model.trained[response.id][:2] for response in model.responses]))
         self.grams = Bags(40, dropout=0.3)
         self.hidden = keras.layers.Dense(384, "relu", name="hidden")
         self.message = keras.layers.Dense(POINT, name="message")

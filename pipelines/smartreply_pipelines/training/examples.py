@@ -13,8 +13,14 @@ from smartreply.model.encoder import DIMENSION, load_encoder
 from smartreply.model.features import Features, Message, Signals, featurize, padded
 from smartreply.model.matching import NEAREST, Matcher, opener
 from smartreply.model.model import Model
+from smartreply.model.responses import Response
 from smartreply.model.vocabulary import BOUNDARY
 from smartreply.text.tokens import normalize
+from smartreply_graph.curation import Curated
+from smartreply_graph.decisions import Decisions
+from smartreply_graph.members import read_set
+from smartreply_graph.seeds import seed_responses
+from smartreply_pipelines.layout import RESPONSES
 from smartreply_pipelines.training.corpus import StarterMail
 
 SHORT_WORDS = 10
@@ -119,6 +125,16 @@ class Labeller:
         words = padded([*self._model.reply_words.ids(anonymized), BOUNDARY], REPLY_WORDS)
         short = 1.0 if row["reply_words"] <= SHORT_WORDS else LONG_REPLY
         return Labels(short, strength, numbers, shares, exact, vector, words, row["stands_for"])
+
+
+def response_set(work: Path) -> tuple[list[Response], dict[str, str]]:
+    """The responses to train, and their wordings. A reviewer's decisions apply afterwards, so they need no training."""
+    found = read_set(work / RESPONSES)
+    seeded = {response.id for response in seed_responses()}
+    mined_or_seeded = {member.id: member for member in found.members if member.variants or member.id in seeded}
+    responses = [response for response in Curated(found, Decisions(format=1)).served() if response.id in mined_or_seeded]
+    variants = {normalize(text): id for id, member in mined_or_seeded.items() for text in member.variants}
+    return responses, variants | {normalize(response.text): response.id for response in responses}
 
 
 def message_of(row: Mapping[str, Any]) -> Message:

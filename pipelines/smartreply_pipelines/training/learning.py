@@ -33,12 +33,13 @@ def grown(model: Model, responses: Sequence[Response], words: Sequence[str], rep
     """A model whose vocabularies have room for these responses and words; its weights do not fit them yet."""
     labels = Vocabulary([*model.labels.words, *(name for response in responses for name in label_names(response))])
     spelt = [word for response in responses for word in tokenize(response.text)]
+    spelling = Vocabulary([*model.reply_words.words, *spelt, *reply_words])
     return replace(
         model.with_vectors(responses),
         words=Vocabulary([*model.words.words, *words]),
-        reply_words=Vocabulary([*model.reply_words.words, *spelt, *reply_words]),
+        reply_words=spelling,
         labels=labels,
-        trained={response.id: label_rows(labels, response) for response in responses},
+        trained={response.id: [*label_rows(labels, response), *spelling.ids(response.text)] for response in responses},
     )
 
 

@@ -14,11 +14,11 @@ from smartreply.model.folder import save_model
 from smartreply.model.model import Model
 from smartreply.model.vocabulary import Vocabulary
 from smartreply.text.tokens import tokenize
-from smartreply_graph.curation import served_responses, wordings
 from smartreply_graph.response_set import build_response_set
+from smartreply_pipelines.layout import RESPONSES
 from smartreply_pipelines.training.calibration import calibrate, calibrate_screen
 from smartreply_pipelines.training.corpus import read_corpus
-from smartreply_pipelines.training.examples import Labeller
+from smartreply_pipelines.training.examples import Labeller, response_set
 from smartreply_pipelines.training.learning import grown, learn, learners, seed_everything, with_weights
 from smartreply_pipelines.training.screen import train_screen
 from smartreply_pipelines.training.shards import Stream
@@ -30,8 +30,8 @@ def train_starter(out: Path, seed: int = 0) -> None:
     """Train the starter model into the folder OUT."""
     random = seed_everything(seed)
     with TemporaryDirectory() as work:
-        build_response_set(None, Path(work, "responses"), seed=seed)
-        responses, known = served_responses(Path(work)), wordings(Path(work))
+        build_response_set(None, Path(work, RESPONSES), seed=seed)
+        responses, known = response_set(Path(work))
     training, validation = read_corpus()
     counts = Counter(word for mail in training for word in set(tokenize(mail.message().anonymized)))
     words = sorted(word for word, count in counts.items() if count >= LEAST_MAILS_PER_WORD)

@@ -1,0 +1,1 @@
+"""Figures on held-out threads, each beside its baselines."""

@@ -1,0 +1,11 @@
+"""What a work folder holds."""
+
+STATE = "build.json"
+PREPROCESSED = "preprocessed"
+RESPONSES = "responses"
+TRAINED = "trained"
+"""The model before a reviewer's decisions."""
+HISTORY = "training.json"
+MODEL = "model"
+EVALUATION = "evaluation.json"
+REPORT = "report.html"

@@ -1,0 +1,55 @@
+"""A work folder: claiming it, and remembering which stages it holds."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from smartreply.atomic import write_atomically
+from smartreply.errors import SmartReplyError
+from smartreply_pipelines.layout import STATE
+
+FORMAT = 1
+LOCK = ".smartreply.lock"
+
+
+@contextmanager
+def claimed(work: Path) -> Iterator[None]:
+    """Make the folder ours and private, and keep other builds out. A kill releases the lock."""
+    if work.exists() and not (work.is_dir() and (_is_ours(work) or {file.name for file in work.iterdir()} <= {LOCK})):
+        raise SmartReplyError(f"{work} is not empty and is not a smartreply work folder; choose another --out")
+    work.mkdir(mode=0o700, parents=True, exist_ok=True)
+    work.chmod(0o700)
+    try:
+        lock = FileLock(work / LOCK, mode=0o600).acquire(timeout=0)
+    except Timeout as error:
+        raise SmartReplyError(f"another build is running in {work}") from error
+    with lock:
+        record_stages(work, finished_stages(work))
+        for leftover in work.glob(".shards-*"):
+            shutil.rmtree(leftover)
+        yield
+
+
+def finished_stages(work: Path) -> dict[str, str]:
+    """Each finished stage, with the fingerprint of what it was made from."""
+    try:
+        state = json.loads((work / STATE).read_bytes())
+        if state["smartreply_format"] > FORMAT:
+            raise SmartReplyError(f"{work} was built by a newer smartreply; upgrade smartreply")
+        return dict(state["stages"])
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return {}
+
+
+def record_stages(work: Path, stages: dict[str, str]) -> None:
+    write_atomically(work / STATE, json.dumps({"smartreply_format": FORMAT, "stages": stages}, indent=2).encode())
+
+
+def _is_ours(work: Path) -> bool:
+    """Other programs have a build.json too."""
+    state = work / STATE
+    return (work / LOCK).exists() or (state.is_file() and b'"smartreply_format"' in state.read_bytes())
