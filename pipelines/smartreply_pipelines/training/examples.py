@@ -132,7 +132,9 @@ def response_set(work: Path) -> tuple[list[Response], dict[str, str]]:
     found = read_set(work / RESPONSES)
     seeded = {response.id for response in seed_responses()}
     mined_or_seeded = {member.id: member for member in found.members if member.variants or member.id in seeded}
-    responses = [response for response in Curated(found, Decisions(format=1)).served() if response.id in mined_or_seeded]
+    responses = [
+        response for response in Curated(found, Decisions(format=1)).served() if response.id in mined_or_seeded
+    ]
     variants = {normalize(text): id for id, member in mined_or_seeded.items() for text in member.variants}
     return responses, variants | {normalize(response.text): response.id for response in responses}
 

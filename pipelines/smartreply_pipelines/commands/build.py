@@ -1,0 +1,35 @@
+"""`smartreply build`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from smartreply.cli.options import MeOption
+from smartreply.errors import SmartReplyError
+from smartreply_pipelines.build import Build, Stage
+from smartreply_pipelines.commands.arguments import split_arguments
+
+
+def build(
+    arguments: Annotated[
+        list[str],
+        typer.Argument(help="Messages, mailboxes, folders, archives or tables.", metavar="MAIL... [-- BEAM_OPTION...]"),
+    ],
+    out: Annotated[str, typer.Option("--out", metavar="DIR", help="The work folder. The model is DIR/model.")],
+    me: MeOption = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option("--exclude", metavar="ADDRESS", help="Leave a person out. May be repeated.")
+    ] = None,
+    only_approved: Annotated[
+        bool | None,
+        typer.Option("--only-approved/--also-unreviewed", help="Serve only approved replies. The folder remembers it."),
+    ] = None,
+    until: Annotated[Stage, typer.Option("--until", help="The last stage to run.")] = Stage.EVALUATE,
+    seed: Annotated[int, typer.Option("--seed", min=0, max=2**31, help="Of every random choice.")] = 0,
+) -> None:
+    """Build a model from mail. Run it again to resume, or to take in new mail."""
+    if "://" in out:
+        raise SmartReplyError("--out must be a local or mounted folder; only MAIL may be in a bucket")
+    mail, beam_args = split_arguments(arguments)
+    Build(mail, Path(out), me or (), exclude or (), seed, only_approved, beam_args).run(until)
