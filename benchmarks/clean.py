@@ -3,19 +3,17 @@
 import argparse
 import email
 import email.policy
-import gc
 import time
-import timeit
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from mailparser_reply import EmailReplyParser
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.email import Email
-
-ROUNDS = 5
 
 
 def ours(raw: bytes) -> None:
@@ -31,27 +29,28 @@ def theirs(raw: bytes, parser: EmailReplyParser) -> None:
 
 
 def rate(clean: Callable[[bytes], None], messages: list[bytes]) -> float:
-    """Messages per second of CPU time in the best round, since a busy machine slows even CPU time."""
-
-    def one_round() -> None:
-        for raw in messages:
-            clean(raw)
-
-    return len(messages) / min(timeit.repeat(one_round, gc.enable, time.process_time, repeat=ROUNDS, number=1))
+    """Messages per second of CPU time."""
+    start = time.process_time()
+    for raw in messages:
+        clean(raw)
+    return len(messages) / (time.process_time() - start)
 
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("folders", nargs="+", type=Path, help="folders with one raw message per file")
-    arguments.add_argument("--every", type=int, default=10, help="compare on every n-th message (default: 10)")
+    arguments.add_argument("--rounds", type=int, default=5)
     args = arguments.parse_args()
     messages = [path.read_bytes() for folder in args.folders for path in sorted(folder.rglob("*")) if path.is_file()]
     if not messages:
         arguments.error("no messages in these folders")
-    print(f"smartreply: {rate(ours, messages):,.0f} messages/s on {len(messages):,} messages")
-    sample, parser = messages[:: args.every], EmailReplyParser(languages=["en"])
-    own, other = rate(ours, sample), rate(lambda raw: theirs(raw, parser), sample)
-    print(f"on {len(sample):,} of them: {own:,.0f}/s, mail-parser-reply {other:,.0f}/s, ratio {own / other:.1f}")
+    rival = partial(theirs, parser=EmailReplyParser(languages=["en"]))
+    # A busy machine slows even CPU time, so the two take turns.
+    rounds = [(rate(ours, messages), rate(rival, messages)) for _ in range(args.rounds)]
+    print(f"{len(messages):,} messages, best of {args.rounds} rounds")
+    print(f"smartreply         {max(own for own, _ in rounds):,.0f} messages/s")
+    print(f"mail-parser-reply  {max(other for _, other in rounds):,.0f} messages/s")
+    print(f"median ratio       {median(own / other for own, other in rounds):.1f}")
 
 
 if __name__ == "__main__":
