@@ -77,6 +77,8 @@ def _earlier_ids(out: Path) -> set[str]:
 def _map(vectors: np.ndarray, seed: int) -> list[list[float]]:
     """Places in the unit square, near for similar replies."""
     from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
 
-    points = TSNE(perplexity=15, max_iter=400, random_state=seed).fit_transform(vectors)
+    with threadpool_limits(1):  # On a busy machine, its threads spend longer waiting for each other than working.
+        points = TSNE(perplexity=15, max_iter=400, random_state=seed).fit_transform(vectors)
     return ((points - points.min(axis=0)) / np.ptp(points, axis=0)).astype(float).round(3).tolist()
