@@ -22,8 +22,11 @@ class Passage:
         self._force = force
         self.gates: list[Gate] = []
 
-    def stopped_by(self, gates: Iterable[Gate]) -> Status | None:
+    def stopped_by(self, gates: Iterable[Gate], is_familiar: bool = False) -> Status | None:
+        """A message that one of the user's own replies fits is familiar: of these gates, only `sensitive` stops it."""
         for gate in gates:
+            if gate.closed and is_familiar and gate.status != "sensitive":
+                gate = Gate(gate.status, False, f"{gate.detail}, but one of the user's own replies fits")
             self.gates.append(gate)
             if gate.closed and not self._force:
                 return gate.status

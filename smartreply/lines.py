@@ -5,8 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from smartreply.errors import SmartReplyError
+from smartreply.mail.email import email_from_json
 from smartreply.mail.limits import MAX_MESSAGE_BYTES, check_limit
 from smartreply.results import Result
+from smartreply.suggester import Suggester
 
 
 def read_json(content: bytes) -> Any:
@@ -23,6 +25,11 @@ def id_of(fields: object) -> Any:
 
 def result_line(result: Result, id: Any = None) -> dict[str, Any]:
     return {"id": id, **asdict(result)}
+
+
+def learned_line(suggester: Suggester, fields: Any) -> dict[str, Any]:
+    suggester.learn(email_from_json(fields), sent=fields.get("sent"))
+    return {"id": id_of(fields), "status": "learned"}
 
 
 def error_line(cause: object, id: Any = None) -> dict[str, Any]:

@@ -2,21 +2,26 @@
 
 import email.message
 from collections.abc import Iterable
+from copy import copy
 from os import PathLike
 from pathlib import Path
+
+import numpy as np
 
 from smartreply.errors import SmartReplyError
 from smartreply.gates import Passage, doubt_gates, rule_gates, screen_gates, trigger_gates
 from smartreply.mail.addresses import address
-from smartreply.mail.email import Email, as_email
+from smartreply.mail.email import Email, FieldError, as_email
 from smartreply.mail.names import known_names
 from smartreply.model.encoder import load_encoder
-from smartreply.model.features import READ_CHARACTERS, Message, Signals, featurize
+from smartreply.model.features import READ_CHARACTERS, Features, Message, Signals, featurize
 from smartreply.model.folder import STARTER, load_model
 from smartreply.model.model import Model
 from smartreply.model.screen import screen
 from smartreply.model.trigger import trigger_scores
 from smartreply.model.uncertainty import Doubter
+from smartreply.profile.memory import Recollection
+from smartreply.profile.profile import Profile
 from smartreply.results import Explanation, Result, Suggestion
 from smartreply.selection.choice import choose
 from smartreply.selection.ranking import Ranker, Ranking
@@ -30,8 +35,9 @@ class Suggester:
 
     def __init__(self, model: Model, me: frozenset[str] = frozenset(), trigger_rate: float | None = None) -> None:
         self._model, self._me, self._encoder = model, me, load_encoder()
-        self._calibration = model.calibration if trigger_rate is None else model.calibration.at_rate(trigger_rate)
+        self._limits = model.calibration if trigger_rate is None else model.calibration.at_rate(trigger_rate)
         self._ranker, self._doubter = Ranker(model), Doubter(model)
+        self._profile: Profile | None = None
 
     @classmethod
     def load(
@@ -43,7 +49,8 @@ class Suggester:
         trigger_rate: float | None = None,
     ) -> "Suggester":
         """Load a model folder, by default the bundled starter model."""
-        return cls(load_model(Path(model or STARTER)), _addresses(me), trigger_rate)
+        suggester = cls(load_model(Path(model or STARTER)), _addresses(me), trigger_rate)
+        return suggester._with_profile(Path(profile)) if profile else suggester
 
     def suggest(self, email: AnyEmail, *, force: bool = False) -> Result:
         """Three replies, or the reason for silence. `force` skips every gate."""
@@ -59,26 +66,42 @@ class Suggester:
             return Explanation(Result(status), email, passage.gates)
 
         risks, vector = screen(self._model.weights, self._encoder, email.subject, email.text)
-        features = featurize(self._message(email), self._model.words, self._encoder, vector)
+        features = self._features(email, vector)
         trigger_score = float(trigger_scores(self._model.weights, features)[0])
-        gates = [
-            *screen_gates(email, risks, self._calibration),
-            *trigger_gates(trigger_score, risks, self._calibration),
-        ]
-        if status := passage.stopped_by(gates):
+        recalled = self._profile.recall(features) if self._profile else Recollection()
+        is_familiar = recalled.is_familiar or self._ranker.topics(features)[0] > 0.5
+        gates = [*screen_gates(email, risks, self._limits), *trigger_gates(trigger_score, risks, self._limits)]
+        if status := passage.stopped_by(gates, is_familiar):
             return Explanation(Result(status, trigger_score), email, passage.gates)
 
         ranking = Ranking(self._ranker, features)
-        status = passage.stopped_by(doubt_gates(self._doubter.doubt(ranking.point), self._calibration))
-        chosen = [] if status else choose(ranking.listed, email.text[:READ_CHARACTERS])
+        unsure = passage.stopped_by(doubt_gates(self._doubter.doubt(ranking.point), self._limits), is_familiar)
+        chosen = [] if unsure else choose(lambda polarity: recalled.blend(ranking.listed(polarity)), email.text)
         suggestions = [Suggestion(r.id, r.text, r.intent, r.polarity, round(chance, 4)) for r, chance in chosen]
         result = Result("ok" if suggestions else "uncertain", trigger_score, suggestions)
         return Explanation(result, email, passage.gates, ranking.explained())
 
-    def _message(self, email: Email) -> Message:
+    def learn(self, email: AnyEmail, sent: str) -> None:
+        """Remember, in the profile, that the user answered this email with `sent`."""
+        email = as_email(email)
+        if not isinstance(sent, str):
+            raise FieldError("sent", "must be a string: the reply that the user sent")
+        if self._profile is None:
+            raise FieldError("profile", "is missing: learning needs a profile to write to")
+        self._profile.learn(email, self._features(email), sent)
+
+    def _features(self, email: Email, vector: np.ndarray | None = None) -> Features:
         text = email.text[:READ_CHARACTERS]
         direct = not self._me.isdisjoint(map(address, email.to)) if self._me and email.to else None
-        return Message(text, anonymize(text, known_names(email)), email.subject, Signals(email.contact, None, direct))
+        signals = Signals(email.contact, self._profile.has_answered(email.sender) if self._profile else None, direct)
+        message = Message(text, anonymize(text, known_names(email)), email.subject, signals)
+        return featurize(message, self._model.words, self._encoder, vector)
+
+    def _with_profile(self, file: Path) -> "Suggester":
+        """A suggester that shares this one's model."""
+        other = copy(self)
+        other._profile = Profile(file, self._model)
+        return other
 
 
 def _addresses(me: str | Iterable[str]) -> frozenset[str]:

@@ -18,7 +18,16 @@ OTHER_NEGATION = 0.3
 """Taken from it when only one of the two is negated, which sentence vectors hardly see."""
 ALIKE, SOFTNESS = 0.68, 0.06
 _NEGATION = re.compile(r"\b(?:no|not|nope|never|neither|cannot|unable)\b(?! (?:a )?(?:problem|worr|rush))|n't\b")
-_SPELLINGS = {"yeah": "yes", "yep": "yes", "yup": "yes", "okay": "ok", "thx": "thanks", "thank": "thanks", "nope": "no"}
+_SPELLINGS = {
+    "yeah": "yes",
+    "yep": "yes",
+    "yup": "yes",
+    "okay": "ok",
+    "cheers": "thanks",
+    "thx": "thanks",
+    "thank": "thanks",
+    "nope": "no",
+}
 _CONTRACTION = re.compile(r"\b(i|we) wi(ll)\b|\b(i) a(m)\b|\b(that|it|here) i(s)\b")
 _PRONOUNS = ("i", "we", "it", "that", "this", "you", "the", "i'm", "it's", "that's", "we're")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from smartreply.model.features import READ_CHARACTERS
 from smartreply.model.responses import SLOT, Polarity
 from smartreply.selection.diversity import COUNT, Scored, choose_together, enforce_polarity, omit_redundant
 from smartreply.selection.slots import offered_times
@@ -18,7 +19,7 @@ Search = Callable[[Polarity | None], Sequence[Scored]]
 
 
 def choose(search: Search, text: str) -> list[Scored]:
-    ranked = search(None)
+    ranked, text = search(None), text[:READ_CHARACTERS]
     if picks := _pick_a_time(ranked, text):
         return picks
     has_choice = bool(_CHOICE.search(text))

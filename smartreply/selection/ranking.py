@@ -42,6 +42,11 @@ class Ranker:
             for polarity, numbers in self.searched.items()
         }
 
+    def topics(self, features: Features) -> tuple[float, np.ndarray]:
+        """From 0 to 1, whether an added reply, such as a team's saved answer, has the message's subject; and which."""
+        closeness = (self.model.vectors[self.added] @ features.vectors[0, :DIMENSION] - ON_TOPIC) / TOPIC_SOFTNESS
+        return (float(sigmoid(closeness.max())), softmax(closeness)) if len(closeness) else (0.0, closeness)
+
 
 class Ranking:
     """The responses to one message."""
@@ -53,9 +58,7 @@ class Ranking:
         self._dual -= np.logaddexp.reduce(self._dual)
         self._decoder = Decoder(self._model.weights, features)
         self._lstm: dict[int, float] = {}
-        self._cosines = self._model.vectors[ranker.added] @ features.vectors[0, :DIMENSION]
-        self.topicality = float(sigmoid((self._cosines.max(initial=-1) - ON_TOPIC) / TOPIC_SOFTNESS))
-        """From 0 to 1: whether an added reply, such as a team's saved answer, speaks of the message's subject."""
+        self._topicality, self._on_topic = ranker.topics(features)
         self._search(None)
 
     def _search(self, polarity: Polarity | None) -> None:
@@ -77,9 +80,8 @@ class Ranking:
         numbers, scores = self.candidates()
         if len(numbers):
             chances[numbers] = chances[numbers].sum() * softmax(scores @ self._model.calibration.fusion)
-        if len(self._cosines):
-            chances *= 1 - self.topicality / 2
-            chances[self._ranker.added] += self.topicality / 2 * softmax(self._cosines / TOPIC_SOFTNESS)
+        chances *= 1 - self._topicality / 2
+        chances[self._ranker.added] += self._topicality / 2 * self._on_topic
         return chances
 
     def listed(self, polarity: Polarity | None = None) -> list[Scored]:

@@ -65,6 +65,10 @@ def offered_times(text: str) -> list[str]:
     return _listed(text)
 
 
+def mentions_time(text: str) -> bool:
+    return bool(_OPTION.search(text))
+
+
 def _alternatives(sentence: str, and_offers: bool) -> list[str]:
     matches = [
         match for match in _OPTION.finditer(sentence) if not match["bare"] or _AFTER_HOUR.match(sentence, match.end())

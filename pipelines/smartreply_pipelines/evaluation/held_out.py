@@ -44,8 +44,7 @@ class HeldOut:
     @cached_property
     def suggestions(self) -> list[list[Scored]]:
         """As with --force."""
-        texts = (row["text"][:READ_CHARACTERS] for row in self.rows)
-        return [choose(ranking.listed, text) for ranking, text in zip(self.rankings, texts, strict=True)]
+        return [choose(ranking.listed, row["text"]) for ranking, row in zip(self.rankings, self.rows, strict=True)]
 
     @cached_property
     def real_intents(self) -> list[str | None]:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
+from smartreply.model.features import Signals
 from smartreply.model.folder import save_model
 from smartreply.model.model import Model
 from smartreply.model.vocabulary import Vocabulary
@@ -43,6 +44,8 @@ def train_starter(out: Path, seed: int = 0) -> None:
     for network in learners(model, held_out):
         learn(network, stream, held_out, random, network.starter_epochs, network.starter_rate)
         weights |= network.named_weights()
+    # The corpus has no social signals, so their weights are still the random ones.
+    weights["trigger.first.kernel"][-len(Signals._fields) :] = 0
 
     model = with_weights(model, weights)
     model = replace(model, calibration=calibrate_screen(model, validation))
