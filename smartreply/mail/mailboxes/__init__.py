@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import IO
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.mailboxes.files import Piece, list_files
@@ -18,7 +19,7 @@ def read_mail(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Item]:
     names = [os.fspath(path) for path in paths]
     found = False
     for file in find_files(names):
-        for item in filter(is_wanted, read_piece(file, lambda path: Path(path).open("rb"))):
+        for item in filter(is_wanted, read_piece(file, _open)):
             found = True
             yield item
     if not found:
@@ -42,3 +43,7 @@ def is_wanted(item: Item) -> bool:
 def no_mail(paths: Sequence[str], cause: str | None = None) -> SmartReplyError:
     more = f" and {len(paths) - 3:,} more" if len(paths) > 3 else ""
     return SmartReplyError(f"no mail found in {', '.join(paths[:3])}{more}" + (f" ({cause})" if cause else ""))
+
+
+def _open(path: str) -> IO[bytes]:
+    return Path(path).open("rb")

@@ -98,6 +98,8 @@ def _whole(stream: IO[bytes]) -> bytes:
 
 
 def _read_mbox(piece: Piece, stream: IO[bytes], lead: int) -> Iterator[Item]:
+    if b"\n" not in stream.peek():
+        raise SmartReplyError("the mbox has no line feeds; convert its line ends to LF or CRLF")
     start = piece.start
     if not start:
         stream.read(lead)

@@ -37,7 +37,7 @@ def read_csv(stream: IO[bytes], source: str) -> Iterator[Item]:
     lines = _lines(stream)
     top = list(islice(lines, _HEADER_WITHIN_LINES))
     skipped, delimiter = _find_header(top)
-    rows = csv.reader(chain(top[skipped:], lines), delimiter=delimiter, strict=True)
+    rows = csv.reader(chain(top[skipped:], lines), delimiter=delimiter, skipinitialspace=True, strict=True)
     header = next(rows)
     # A cell is text, and in a spreadsheet "Sent" is a date.
     columns = _columns(name for name in header if _spelling(name) not in ("headers", "contact", "sent"))
@@ -81,7 +81,8 @@ def _find_header(lines: list[str]) -> tuple[int, str]:
         (-len(columns), number, delimiter)
         for number, line in enumerate(lines)
         for delimiter in ",;\t|"
-        if (columns := _columns(next(csv.reader([line], delimiter=delimiter)))).keys() & {"body", "html"}
+        if (columns := _columns(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))).keys()
+        & {"body", "html"}
     ]
     if not found:
         raise SmartReplyError('the table has no column "message"; name its columns "message" and "reply"')

@@ -157,11 +157,12 @@ def test_a_file_that_needs_converting_says_how(name, tool, tmp_path):
         ("a.eml", b"", "empty"),
         ("a.eml", b"\x89PNG", "not a message"),
         ("a.zip", b"PK\3\4 cut short", "cannot be read"),
+        ("a.mbox", MBOX.replace(b"\n", b"\r"), "line ends"),
         ("a.tar", b"no tar", "cannot be read"),
         ("a.mbox.gz", gzip.compress(MBOX)[:-20], "cannot be read"),
         ("a.gz.gz.gz.gz", gzip.compress(gzip.compress(gzip.compress(gzip.compress(MBOX)))), "nested"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_damaged_file_is_reported_and_the_rest_is_read(name, content, cause, tmp_path):
     write(tmp_path / name, content)

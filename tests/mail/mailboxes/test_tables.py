@@ -5,6 +5,7 @@ from smartreply.mail.mailboxes import read_mail
 ROWS = [("Is it ready, or not?", "Yes; it is."), ("Café at noon?\nOr at one?", "")]
 TABLES = {
     "plain.csv": 'message,reply\n"Is it ready, or not?",Yes; it is.\n"Café at noon?\nOr at one?",\n',
+    "typed.csv": 'message, reply\n"Is it ready, or not?", "Yes; it is."\n"Café at noon?\nOr at one?", \n',
     "excel.CSV": '\ufeffMessage;REPLY\r\nIs it ready, or not?;"Yes; it is."\r\n;\r\n"Café at noon?\r\nOr at one?";\r\n',
     "title.csv": "Message,\n\nAgent_Reply, Customer message \n"
     'Yes; it is.,"Is it ready, or not?"\n,"Café at noon?\nOr at one?"',
