@@ -49,7 +49,7 @@ class Suggester:
         trigger_rate: float | None = None,
     ) -> "Suggester":
         """Load a model folder, by default the bundled starter model."""
-        suggester = cls(load_model(Path(model or STARTER)), _addresses(me), trigger_rate)
+        suggester = cls(load_model(Path(model or STARTER)), _addresses(me or ()), trigger_rate)
         return suggester._with_profile(Path(profile)) if profile else suggester
 
     def suggest(self, email: AnyEmail, *, force: bool = False) -> Result:
@@ -57,6 +57,8 @@ class Suggester:
         return self.explain(email, force=force).result
 
     def suggest_many(self, emails: Iterable[AnyEmail], *, force: bool = False) -> list[Result]:
+        if isinstance(emails, AnyEmail) or not isinstance(emails, Iterable):
+            raise SmartReplyError("suggest_many takes a list of emails; for one, call suggest")
         return [self.suggest(email, force=force) for email in emails]
 
     def explain(self, email: AnyEmail, *, force: bool = False) -> Explanation:
@@ -105,7 +107,7 @@ class Suggester:
 
 
 def _addresses(me: str | Iterable[str]) -> frozenset[str]:
-    mailboxes = [me] if isinstance(me, str) else list(me)
+    mailboxes = list(me) if isinstance(me, Iterable) and not isinstance(me, str) else [me]
     for mailbox in mailboxes:
         if not (isinstance(mailbox, str) and address(mailbox)):
             raise SmartReplyError(f"{mailbox!r} is not an email address")

@@ -29,6 +29,9 @@ INSTALL_TRAIN = 'in a clone of smartreply, run: pip install ".[train]"'
 
 def main() -> None:
     name, *arguments = sys.argv[1:] or ["--help"]
+    # The matrices are small: more threads only get in each other's way. NumPy reads this when it is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         if name in ("--help", "-h"):
             say(_usage())

@@ -17,7 +17,7 @@ NEIGHBOURS = 64
 PAR, SPREAD = 0.7, 0.12
 """A neighbour at cosine PAR has as much say as the model, and e times less for each SPREAD further off."""
 FAMILIAR = 0.35
-"""When one of the user's own replies has this chance, the message is theirs to answer briefly, whatever it looks like."""
+"""When one of the user's own replies has this chance, it is offered even for an open question."""
 
 
 def memory_vector(features: Features) -> np.ndarray:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.addresses import address
-from smartreply.mail.email import Email
+from smartreply.mail.email import Email, FieldError
 from smartreply.mail.names import known_names
 from smartreply.model.encoder import load_encoder
 from smartreply.model.features import Features
@@ -44,7 +44,7 @@ class Profile:
     def learn(self, email: Email, features: Features, sent: str) -> None:
         answer = Email(sent)
         if not normalize(reply := answer.text):
-            raise SmartReplyError('"sent" holds no new text')
+            raise FieldError("sent", "holds no new text")
         if not self._model.responses:
             raise SmartReplyError("the model serves no replies, so there is nothing to learn against")
         self._matcher = self._matcher or Matcher(self._model.responses, self._model.vectors)

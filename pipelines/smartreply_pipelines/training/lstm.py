@@ -48,6 +48,7 @@ class Lstm(Learner):
         self.encoder_gates = keras.layers.Dense(4 * MEMORY, name="encoder_gates")
         self.decoder_gates = keras.layers.Dense(4 * MEMORY, name="decoder_gates")
         self.encoder = keras.layers.RNN(ProjectedCell(name="encoder"), return_state=True)
+        self.encoder.supports_masking = True
         self.decoder = keras.layers.RNN(ProjectedCell(name="decoder"), return_sequences=True)
         self.summary_layer = keras.layers.Dense(SUMMARY, "tanh", name="summary")
         self.context = keras.layers.Dense(4 * MEMORY, name="context")

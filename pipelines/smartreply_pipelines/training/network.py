@@ -1,7 +1,7 @@
 """What the Keras networks share: named weights, and one way of fitting."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
 from typing import Any
 
@@ -62,28 +62,29 @@ def fit(
     network: Network, epoch: Callable[[], Iterable[Batch]], validation: Sequence[Batch], epochs: int, rate: float
 ) -> History:
     """Train until the validation loss stops falling, and keep the best epoch's running average of the weights."""
-
-    def endlessly(batches: Callable[[], Iterable[Batch]]) -> Iterator[tuple[Batch]]:
-        while True:
-            yield from ((batch,) for batch in batches())
-
     steps = sum(1 for _ in epoch())
-    note(f"Training the {network.name} network")
     momentum = 1 - 1 / min(max(steps, 2), 500)
-    network.compile(
-        keras.optimizers.AdamW(rate, weight_decay=0.05, global_clipnorm=1.0, use_ema=True, ema_momentum=momentum),
-        jit_compile=False,
-    )
-    stopping = keras.callbacks.EarlyStopping(patience=max(1, epochs // 8), restore_best_weights=True)
-    with redirect_stdout(sys.stderr):
-        history = network.fit(
-            endlessly(epoch),
-            steps_per_epoch=steps,
-            epochs=epochs,
-            validation_data=endlessly(lambda: validation),
-            validation_steps=len(validation),
-            callbacks=[keras.callbacks.SwapEMAWeights(swap_on_epoch=True), stopping],
-            shuffle=False,
-            verbose=1 if sys.stderr.isatty() else 2,
-        )
-    return {name: [float(value) for value in values] for name, values in history.history.items()}
+    optimizer = keras.optimizers.AdamW(rate, weight_decay=0.05, global_clipnorm=1, use_ema=True, ema_momentum=momentum)
+    network.compile(optimizer, jit_compile=False)
+    history: History = {"loss": [], "val_loss": []}
+    note(f"Training the {network.name} network")
+    # Keras's own `fit` would pass the batches through tf.data, which idles for seconds in every epoch.
+    for number in range(epochs):
+        with redirect_stdout(sys.stderr):
+            progress, losses = keras.utils.Progbar(steps, verbose=1 if sys.stderr.isatty() else 2), []
+            for batch in epoch():
+                progress.update(len(losses), finalize=False)
+                losses.append(float(network.train_on_batch(batch)))
+            latest = network.get_weights()
+            optimizer.finalize_variable_values(network.trainable_weights)
+            history["loss"].append(float(np.mean(losses)))
+            history["val_loss"].append(float(np.mean([network.test_on_batch(batch) for batch in validation])))
+            progress.update(steps, [(name, values[-1]) for name, values in history.items()])
+        since_best = number - int(np.argmin(history["val_loss"]))
+        if not since_best:
+            best = network.get_weights()
+        elif since_best >= max(1, epochs // 8):
+            break
+        network.set_weights(latest)
+    network.set_weights(best)
+    return history

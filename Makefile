@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test test-cluster lint benchmarks starter
+
+demo: $(READY)
+	$(BIN)/smartreply build data_samples/mailbox.mbox --out work/demo
+	@for mail in data_samples/*.eml; do \
+		printf '\n== %s\n' $$mail; $(BIN)/smartreply clean $$mail; echo '->'; \
+		$(BIN)/smartreply suggest --model work/demo/model $$mail || exit; \
+	done
+
+test: $(READY) .venv/.browser
+	$(BIN)/pytest -q
+
+test-cluster: $(READY)
+	$(BIN)/pytest -q -m cluster tests/cluster
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmarks: $(READY)
+	$(BIN)/python benchmarks/run.py $(MAIL)
+
+starter: $(READY)
+	$(BIN)/python -m smartreply_pipelines.training.starter smartreply/model/starter
+
+$(READY): pyproject.toml setup.py constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q uv
+	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e ".[train,dev]"
+	$(BIN)/smartreply download
+	touch $@
+
+# The review page is tested in the system's Chromium, or else in Playwright's own.
+.venv/.browser: | $(READY)
+	command -v chromium \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium >/dev/null; } \
+		|| $(BIN)/playwright install chromium
+	touch $@

@@ -1,0 +1,50 @@
+import pytest
+
+from smartreply.selection.slots import offered_times
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Tuesday or Wednesday?", ["Tuesday", "Wednesday"]),
+        ("Can we do 10:15 or 4?", ["10:15", "4"]),
+        ("Would 2 or 3pm suit you?", ["2", "3pm"]),
+        ("I could come at 8.30am or 5 p.m. Which is best?", ["8.30am", "5 p.m."]),
+        ("thurs or fri for the pickup", ["thurs", "fri"]),
+        ("Is Friday morning good, or would Monday at 3pm be better?", ["Friday morning", "Monday at 3pm"]),
+        ("The fitter has June 4th or June 9th.", ["June 4th", "June 9th"]),
+        ("Shall we say the 3rd or the 17th?", ["the 3rd", "the 17th"]),
+        ("We can deliver on 2 May or on 9 May.", ["2 May", "9 May"]),
+        ("Today, tomorrow or next week?", ["Today", "tomorrow", "next week"]),
+        ("I have Monday 9-10am and Thursday 2pm open. Which do you prefer?", ["Monday 9-10am", "Thursday 2pm"]),
+        ("Free slots:\n- Mon 10am\n- Wed 2pm\nTake your pick.", ["Mon 10am", "Wed 2pm"]),
+        ("I can't do Monday or Tuesday, but could we try Thursday or Friday?", ["Thursday", "Friday"]),
+        ("Friday is out. How about Saturday or Sunday?", ["Saturday", "Sunday"]),
+        ("I'm away Monday, so Tuesday or Thursday?", ["Tuesday", "Thursday"]),
+        ("Morning or afternoon?", ["Morning", "afternoon"]),
+        ("Dinner on Friday at 6 or 8?", ["6", "8"]),
+        ("Does Friday at 1pm or 4pm work?", ["1pm", "4pm"]),
+    ],
+)
+def test_offered_times_are_copied(text, options):
+    assert offered_times(text) == options
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Can you do Tuesday?",
+        "I can't do Monday or Tuesday.",
+        "Did the parcel leave on Monday or Tuesday?",
+        "We need 2 or 3 volunteers.",
+        "Is it $5 or $10?",
+        "I'm in on Monday and Friday.",
+        "Is Friday all right, or not?",
+        "Should we ship version 2 or 3?",
+        "It takes 2 or 3 days.",
+        "We sat in the sun or the shade.",
+        "I'm free on Monday or Tuesday except mornings. Actually, I'm not free Monday or Tuesday.",
+    ],
+)
+def test_times_that_are_only_mentioned_are_not(text):
+    assert offered_times(text) == []
