@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -12,16 +11,11 @@ from playwright.sync_api import expect, sync_playwright
 from smartreply import Suggester
 from smartreply.model.folder import load_model
 from smartreply_graph.curation import publish
+from smartreply_graph.response_set import build_response_set
 
-MAILBOX = Path(__file__).parents[2] / "data_samples" / "mailbox.mbox"
-COMMAND = [sys.executable, "-m", "smartreply"]
 QUESTION = "Can you join tomorrow's meeting?"
 
 expect.set_options(timeout=30_000)
-
-
-def run(*arguments):
-    return subprocess.run([*COMMAND, *arguments], capture_output=True, text=True, check=True).stdout
 
 
 @pytest.fixture
@@ -31,7 +25,8 @@ def work(built, tmp_path):
 
 @pytest.fixture
 def browser(work):
-    with subprocess.Popen([*COMMAND, "review", work, "--no-browser"], stdout=subprocess.PIPE, text=True) as server:
+    command = [sys.executable, "-m", "smartreply", "review", work, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             with sync_playwright() as playwright:
                 chromium = playwright.chromium.launch(
@@ -53,7 +48,7 @@ def press(page, key, done, *, on=None, answer=None):
     expect(page.locator("body")).to_have_attribute("aria-busy", "false")
 
 
-def test_decisions_made_in_two_tabs_hold_after_a_rebuild(browser, work):
+def test_decisions_made_in_two_tabs_hold_after_a_rebuild(browser, work, cli, samples):
     blocked, moved, spared = Suggester.load(work / "model").suggest(QUESTION, force=True).suggestions
     one, two = browser.new_page(), browser.new_page()
     requests, errors = [], []
@@ -78,10 +73,10 @@ def test_decisions_made_in_two_tabs_hold_after_a_rebuild(browser, work):
     two.get_by_role("button", name="Propagate again").click()
     expect(two.locator("#moved h2")).to_contain_text("moved")
 
-    shutil.rmtree(work / "responses")
-    run("build", MAILBOX, "--out", work)
+    build_response_set(work / "preprocessed", work / "responses", seed=1)  # The build would find it up to date.
+    cli("build", samples / "mailbox.mbox", "--out", work, "--until", "train", check=True)
 
-    result = json.loads(run("suggest", "--model", work / "model", "--force", "--json", "--text", QUESTION))
+    result = json.loads(cli("suggest", "--model", work / "model", "--force", "--json", "--text", QUESTION).stdout)
     assert blocked.id not in [suggestion["id"] for suggestion in result["suggestions"]]
     intents = {response.id: response.intent for response in load_model(work / "model").responses}
     assert (intents[moved.id], intents[spared.id]) == ("ask_cost", spared.intent)
@@ -95,12 +90,12 @@ def test_decisions_made_in_two_tabs_hold_after_a_rebuild(browser, work):
     assert not errors and all(url.startswith("http://127.0.0.1:") for url in requests)
 
 
-def test_only_approved_serves_imported_replies_with_new_words(work, tmp_path):
+def test_only_approved_serves_imported_replies_with_new_words(work, cli, tmp_path):
     def suggested():
         return {one.text for one in Suggester.load(work / "model").suggest(QUESTION, force=True).suggestions}
 
     publish(work, only_approved=True)
     assert suggested() == set()
     (tmp_path / "saved.csv").write_text("text\nZounds, I shall perambulate thither.\n")
-    run("review", work, "--import", tmp_path / "saved.csv")
+    cli("review", work, "--import", tmp_path / "saved.csv", check=True)
     assert suggested() == {"Zounds, I shall perambulate thither."}
