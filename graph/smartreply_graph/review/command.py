@@ -1,5 +1,6 @@
 """`smartreply review`"""
 
+import os
 import socket
 import threading
 import webbrowser
@@ -42,7 +43,8 @@ def _serve(work: Path, port: int, *, open_browser: bool) -> None:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise SmartReplyError(f"cannot listen on port {port} ({error.strerror}); choose another with --port") from error
+        cause = os.strerror(error.errno or 0)
+        raise SmartReplyError(f"cannot listen on port {port} ({cause}); choose another with --port") from error
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
     say(address)
     note("Decisions are saved as you make them. Ctrl+C stops the page.")
