@@ -50,7 +50,8 @@ def write_attachments(gigabytes: float, mbox: Path) -> None:
             )
             answer = (
                 f"--part--\n\nFrom - \nFrom: robin@example.com\nTo: person{number % 300}@example.com\nDate: {date}\n"
-                f"Subject: Re: Draft {number}\nIn-Reply-To: <{number}@example.com>\nX-Gmail-Labels: Sent\n\nWill do.\n\n"
+                f"Subject: Re: Draft {number}\nIn-Reply-To: <{number}@example.com>\nX-Gmail-Labels: Sent\n\n"
+                "Will do.\n\n"
             )
             file.write(question.encode() + base64.encodebytes(draw.randbytes(size)) + answer.encode())
 
