@@ -1,8 +1,10 @@
 """What the Beam jobs share: their options, their shape, and how they divide mail among workers."""
 
+import logging
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import apache_beam as beam
@@ -17,6 +19,11 @@ from smartreply_pipelines.storage import create_file, list_anywhere, open_file, 
 
 Steps = Callable[[beam.PCollection], Mapping[str, beam.PCollection]]
 
+# Beam would log the traceback of an error that reaches the user as one line.
+logging.getLogger("apache_beam.runners.common").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], OSError))
+)
+
 
 def beam_options(arguments: Sequence[str]) -> PipelineOptions:
     """The runner is named, because Beam's default would download one. Later arguments win."""
@@ -30,12 +37,8 @@ def run_job(inputs: Sequence[Any], steps: Steps, options: PipelineOptions, scrat
 
     All results leave through one sink, because the Dask runner silently skips any other.
     """
-    try:
-        pipeline = beam.Pipeline(options=options)
-    except ValueError as error:
-        raise SmartReplyError(f"bad Beam options: {error}") from error
     path = f"{scratch}/results"
-    with pipeline:
+    with _running(options) as pipeline:
         results = steps(pipeline | "Inputs" >> beam.Create(inputs))
         named = [result | f"Name {name}" >> beam.Map(_named, name) for name, result in results.items()]
         _ = (
@@ -50,6 +53,22 @@ def run_job(inputs: Sequence[Any], steps: Steps, options: PipelineOptions, scrat
             gathered[name].append(value)
     remove(path)
     return gathered
+
+
+@contextmanager
+def _running(options: PipelineOptions) -> Iterator[beam.Pipeline]:
+    try:
+        pipeline = beam.Pipeline(options=options)
+    except ValueError as error:
+        raise SmartReplyError(f"bad Beam options: {error}") from error
+    try:
+        with pipeline:
+            yield pipeline
+    except RuntimeError as error:
+        # Beam wraps what a step raises, but a full disk is the user's to mend.
+        if isinstance(error.__context__, OSError):
+            raise SmartReplyError(str(error).removeprefix("OSError: ")) from error
+        raise
 
 
 def _named(value: Any, name: str) -> tuple[int, tuple[str, Any]]:

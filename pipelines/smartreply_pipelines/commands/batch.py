@@ -1,6 +1,5 @@
 """`smartreply batch`"""
 
-from itertools import takewhile
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ from smartreply.cli.options import ForceOption, MeOption, ModelOption, ProfileOp
 from smartreply.errors import SmartReplyError
 from smartreply.terminal import note
 from smartreply_pipelines.batch import Settings, run_batch
+from smartreply_pipelines.commands.arguments import split_arguments
 
 
 def batch(
@@ -24,11 +24,9 @@ def batch(
     force: ForceOption = False,
 ) -> None:
     """Suggest replies for a whole archive, as a Beam job: one JSON line per message, in order."""
-    mail = list(takewhile(lambda argument: not argument.startswith("--"), arguments))
-    if not mail:
-        raise SmartReplyError("name the mail before the Beam options")
+    mail, beam_args = split_arguments(arguments)
     settings = Settings(model, profile, tuple(me or ()), trigger_rate, force)
-    statuses = run_batch(mail, out, settings, beam_args=arguments[len(mail) :])
+    statuses = run_batch(mail, out, settings, beam_args)
     counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     note(f"Wrote {statuses.total():,} lines to {out}: {counts}")
     if statuses["error"] == statuses.total():

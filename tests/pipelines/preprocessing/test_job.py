@@ -1,3 +1,4 @@
+import errno
 import mailbox
 import subprocess
 import sys
@@ -96,6 +97,17 @@ def test_bad_input_names_its_cause(mail):
         mail.run(beam_args=["--runner=Nonsense"])
     with pytest.raises(SmartReplyError, match="no preprocessed mail"):
         next(read_rows(mail.folder, "examples"))
+
+
+def test_a_full_disk_is_one_line_and_leaves_no_scratch(mail, monkeypatch, caplog):
+    def write_table(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("pyarrow.parquet.write_table", write_table)
+    with pytest.raises(SmartReplyError, match="No space left on device"):
+        preprocess([str(SAMPLE)], str(mail.folder))
+    assert "Traceback" not in caplog.text
+    assert list(mail.folder.iterdir()) == []
 
 
 def test_the_fingerprint_changes_with_the_files(mail):
