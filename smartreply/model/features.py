@@ -14,7 +14,7 @@ ASK_WORDS, BODY_WORDS, SUBJECT_WORDS = 32, 128, 12
 READ_CHARACTERS = 4_000
 """How much of a message the trigger and the ranking read. The gates read all of it."""
 BUCKETS = 1 << 15
-GRAM_TYPES = 5
+CUES = 5
 
 
 class Signals(NamedTuple):
@@ -43,7 +43,7 @@ class Features(NamedTuple):
     subject: np.ndarray
     """These three hold word ids, padded at the end."""
     cues: np.ndarray
-    """[messages, 3]: the text's length, whether it asks something, whether that is a question."""
+    """[messages, CUES]: the text's length, whether it asks, whether by a question, whether it replies or forwards."""
     signals: np.ndarray
     """[messages, 3]: 1 for yes, -1 for no, 0 for unknown."""
 
@@ -54,8 +54,8 @@ class Features(NamedTuple):
     def blank() -> "Features":
         """A message that says nothing."""
         ask, body, subject = (padded([], length)[None] for length in (ASK_WORDS, BODY_WORDS, SUBJECT_WORDS))
-        nothing = np.zeros((1, 3), np.float32)
-        return Features(np.zeros((1, 2 * DIMENSION), np.float32), ask, body, subject, nothing, nothing)
+        vectors, cues, signals = (np.zeros((1, size), np.float32) for size in (2 * DIMENSION, CUES, len(Signals())))
+        return Features(vectors, ask, body, subject, cues, signals)
 
     @staticmethod
     def join(parts: Sequence["Features"]) -> "Features":
@@ -68,13 +68,20 @@ def featurize(message: Message, words: Vocabulary, encoder: Encoder, vector: np.
     ask = find_ask(text)
     vector = encoder.encode(text) if vector is None else vector
     ask_vector = encoder.encode(ask) if 0 < len(ask.split()) < len(text.split()) else vector
-    body = words.ids(anonymized)
+    body, subject = words.ids(anonymized), message.subject[:READ_CHARACTERS].lower()
+    cues = [
+        np.log1p(len(body)) - 3,
+        bool(ask),
+        "?" in ask,
+        subject.startswith("re:"),
+        subject.startswith(("fw:", "fwd:")),
+    ]
     return Features(
         np.concatenate([vector, ask_vector])[None],
         padded(words.ids(find_ask(anonymized)), ASK_WORDS)[None],
         padded(body, BODY_WORDS)[None],
-        padded(words.ids(message.subject), SUBJECT_WORDS)[None],
-        np.array([[np.log1p(len(body)) - 3, bool(ask), "?" in ask]], dtype=np.float32),
+        padded(words.ids(subject), SUBJECT_WORDS)[None],
+        np.array([cues], dtype=np.float32),
         np.array([[0 if signal is None else 2 * signal - 1 for signal in message.signals]], dtype=np.float32),
     )
 
@@ -86,7 +93,7 @@ def padded(ids: Sequence[int], length: int) -> np.ndarray:
 
 
 def hashed_grams(features: Features) -> list[np.ndarray]:
-    """The buckets of each of the GRAM_TYPES: unigrams and bigrams of the ask and the body, and subject words."""
+    """The buckets of each type of n-gram: unigrams and bigrams of the ask and the body, and subject words."""
     ask, body, subject = features.ask, features.body, features.subject
     return [buckets(ask, 1), buckets(ask, 2, True), buckets(body, 3), buckets(body, 4, True), buckets(subject, 5)]
 

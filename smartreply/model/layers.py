@@ -11,6 +11,8 @@ Weights = Mapping[str, np.ndarray]
 
 VECTOR_SCALE = DIMENSION**0.5 / 2
 """Brings the entries of a unit vector to the size that the other inputs have."""
+GRAM_SCALE = 10.0
+"""An n-gram is seen far less often than a dense input, so its weights must count for more to learn as fast."""
 
 
 def dense(weights: Weights, layer: str, inputs: np.ndarray) -> np.ndarray:
@@ -24,7 +26,7 @@ def bags(weights: Weights, layer: str, grams: Sequence[np.ndarray]) -> np.ndarra
         present = (buckets != PADDING).astype(np.float32)
         present /= np.sqrt(np.maximum(present.sum(axis=1, keepdims=True), 1))
         sums.append((present[:, None] @ weights[f"{layer}.embeddings"][buckets])[:, 0])
-    return np.concatenate(sums, axis=1)
+    return GRAM_SCALE * np.concatenate(sums, axis=1)
 
 
 def relu(values: np.ndarray) -> np.ndarray:

@@ -53,7 +53,7 @@ class Decoder:
     def score(self, replies: Sequence[Sequence[int]]) -> np.ndarray:
         """log P(reply | message) of each reply in full: the exhaustive way, which needs no trie."""
         totals = np.zeros(len(replies), np.float32)
-        live = np.arange(len(replies))
+        live: np.ndarray = np.arange(len(replies))
         state, words = self.start.take(np.zeros_like(live)), np.full(len(live), BOUNDARY)
         for place in range(max(map(len, replies), default=-1) + 1):
             state, log_probabilities = self.advance(state, words)

@@ -1,35 +1,36 @@
 """Which responses a real reply resembles. Few replies are in the set word for word, yet each one teaches."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from smartreply.model.encoder import load_encoder
 from smartreply.model.layers import sigmoid, softmax
 from smartreply.model.responses import SLOT, Response
 from smartreply.text.sentences import sentences
 from smartreply.text.tokens import tokenize
 
 NEAREST = 8
-SAME_START = (0.2, 0.1)
-"""Added to the cosine for the same first word and first two: they tell what a reply does, the vector what about."""
+SAME_START = 0.38
+"""Added to the cosine for a telling start, such as "I'll" or "No problem": a vector says what a reply is about,
+and its start what it does."""
+TELLING_RESPONSES, TELLING_SHARE, LONGEST_START = 2, 0.66, 3
+"""A start is telling when this many responses have it, and this share of them have one act."""
 OTHER_NEGATION = 0.3
-"""Taken from it when only one of the two is negated, which sentence vectors hardly see."""
-ALIKE, SOFTNESS = 0.68, 0.06
+"""Taken from the cosine when only one of the two is negated, which sentence vectors hardly see."""
+ALIKE, SOFTNESS = 0.62, 0.06
+_PLACEHOLDER = re.compile(r",? ?<[a-z]+>")
 _NEGATION = re.compile(r"\b(?:no|not|nope|never|neither|cannot|unable)\b(?! (?:a )?(?:problem|worr|rush))|n't\b")
+_CONTRACTION = re.compile(r"\b(i|we) wi(ll)\b|\b(i) a(m)\b|\b(that|it) i(s)\b")
 _SPELLINGS = {
-    "yeah": "yes",
-    "yep": "yes",
-    "yup": "yes",
-    "okay": "ok",
-    "cheers": "thanks",
-    "thx": "thanks",
-    "thank": "thanks",
-    "nope": "no",
+    spelling: word
+    for word, spellings in {"yes": "yeah yea yep yup", "no": "nope", "ok": "okay", "thanks": "thank thx cheers"}.items()
+    for spelling in spellings.split()
 }
-_CONTRACTION = re.compile(r"\b(i|we) wi(ll)\b|\b(i) a(m)\b|\b(that|it|here) i(s)\b")
-_PRONOUNS = ("i", "we", "it", "that", "this", "you", "the", "i'm", "it's", "that's", "we're")
+_SAY_LITTLE = frozenset(["i", "we", "it", "it's", "the", "this", "that", "you", "please", "just", "is", "do", "all"])
 
 
 class Match(NamedTuple):
@@ -37,7 +38,9 @@ class Match(NamedTuple):
     shares: np.ndarray
     """The NEAREST responses, best first, and how the reply is shared among them."""
     strength: float
-    """From 0 to 1: whether the reply is like any of them at all."""
+    """From 0 to 1: whether the reply does what any of them does."""
+    cosine: float
+    """With the best of them: whether it also says the same."""
 
 
 def opener(reply: str) -> str:
@@ -48,21 +51,35 @@ def opener(reply: str) -> str:
 class Matcher:
     def __init__(self, responses: Sequence[Response], vectors: np.ndarray) -> None:
         self._vectors = vectors
-        first, first_two, negated = zip(*(_form(response.text) for response in responses), strict=True)
-        self._first, self._first_two, self._negated = np.array(first), np.array(first_two), np.array(negated)
+        self._negated = np.array([_is_negated(response.text) for response in responses])
         self._slots = np.array([SLOT in response.text for response in responses])
+        by_start = defaultdict(list)
+        for number, response in enumerate(responses):
+            for start in _starts(response.text):
+                by_start[start].append(number)
+        self._telling = {}
+        for start, numbers in by_start.items():
+            [(act, count)] = Counter(responses[number].act for number in numbers).most_common(1)
+            if count >= max(TELLING_RESPONSES, TELLING_SHARE * len(numbers)) and start not in _SAY_LITTLE:
+                self._telling[start] = [number for number in numbers if responses[number].act == act]
 
-    def match(self, sentence: str, vector: np.ndarray) -> Match:
-        first, first_two, negated = _form(sentence)
-        likeness = self._vectors @ vector - OTHER_NEGATION * (self._negated != negated) - self._slots
-        likeness += SAME_START[0] * (self._first == first) * (first not in _PRONOUNS)
-        likeness += SAME_START[1] * (self._first_two == first_two)
-        nearest = np.argsort(-likeness, kind="stable")[:NEAREST]
+    def match(self, sentence: str) -> Match:
+        """`sentence` is an anonymized opener."""
+        sentence = _PLACEHOLDER.sub("", sentence).strip(" ,-")
+        cosines = self._vectors @ load_encoder().encode(sentence)
+        likeness = cosines - OTHER_NEGATION * (self._negated != _is_negated(sentence)) - self._slots
+        likeness[next(filter(None, map(self._telling.get, _starts(sentence))), [])] += SAME_START
+        nearest = np.resize(np.argsort(-likeness, kind="stable"), NEAREST)
         strength = float(sigmoid((likeness[nearest[0]] - ALIKE) / SOFTNESS))
-        return Match(nearest, softmax(likeness[nearest] / SOFTNESS), strength)
+        return Match(nearest, softmax(likeness[nearest] / SOFTNESS), strength, float(cosines[nearest[0]]))
 
 
-def _form(sentence: str) -> tuple[str, str, bool]:
-    plain = _CONTRACTION.sub(lambda found: "'".join(filter(None, found.groups())), " ".join(tokenize(sentence)))
-    words = [_SPELLINGS.get(word, word) for word in plain.split() if word != "<name>"] or [""]
-    return words[0], " ".join(words[:2]), bool(_NEGATION.search(plain))
+def _starts(sentence: str) -> list[str]:
+    """The first words, however they are spelt; the longest start first."""
+    contracted = _CONTRACTION.sub(lambda found: "'".join(filter(None, found.groups())), " ".join(tokenize(sentence)))
+    words = [_SPELLINGS.get(word, word) for word in contracted.split() if word != "!"][:LONGEST_START]
+    return [" ".join(words[:length]) for length in range(len(words), 0, -1)]
+
+
+def _is_negated(sentence: str) -> bool:
+    return bool(_NEGATION.search(" ".join(tokenize(sentence))))

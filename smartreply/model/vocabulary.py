@@ -21,5 +21,9 @@ class Vocabulary:
     def id(self, word: str) -> int:
         return self._ids.get(word, UNKNOWN)
 
+    def spell(self, reply: str) -> list[int]:
+        """A reply as the LSTM knows it: "Thanks." and "Thanks, <name>!" are one and the same."""
+        return [self.id(token) for token in tokenize(reply) if token not in ("!", "<name>")]
+
     def ids(self, text: str) -> list[int]:
         return [self._ids.get(token, UNKNOWN) for token in tokenize(text)]

@@ -10,7 +10,7 @@ from smartreply.text.privacy import is_shareable
 from smartreply.text.tokens import normalize
 
 MOST_WORDS = 20
-STANDS_IN_WORDS, STANDS_IN_STRENGTH = 6, 0.6
+STANDS_IN_WORDS, STANDS_IN_STRENGTH, STANDS_IN_COSINE = 6, 0.6, 0.75
 """A reply this short and this like a response is another wording of that intent, and will replace ours."""
 OWN = "own"
 _YES = re.compile(r"(?:yes|yeah|yep|sure|of course|absolutely)\b")
@@ -28,6 +28,8 @@ def adopt(reply: str, names: Collection[str], match: Match, responses: Sequence[
     polarity: Polarity = "positive" if _YES.match(wording) else "negative" if _NO.match(wording) else "neutral"
     is_like = match.strength >= STANDS_IN_STRENGTH and polarity in ("neutral", like.polarity)
     is_brief = len(text.split()) <= STANDS_IN_WORDS and ("?" in text) == ("?" in like.text)
-    if is_like and is_brief and not mentions_time(text):
+    # Two words can add no claim of their own; more must also say the same.
+    says_the_same = len(text.split()) <= 2 or match.cosine >= STANDS_IN_COSINE
+    if is_like and is_brief and says_the_same and not mentions_time(text):
         return Response(id, text, like.intent, like.act, like.polarity)
     return Response(id, text, f"{OWN}_{id}", OWN, like.polarity if is_like else polarity)

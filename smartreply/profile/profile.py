@@ -7,7 +7,6 @@ from smartreply.errors import SmartReplyError
 from smartreply.mail.addresses import address
 from smartreply.mail.email import Email, FieldError
 from smartreply.mail.names import known_names
-from smartreply.model.encoder import load_encoder
 from smartreply.model.features import Features
 from smartreply.model.matching import Matcher, opener
 from smartreply.model.model import Model
@@ -15,6 +14,7 @@ from smartreply.model.responses import Response, response_id
 from smartreply.profile.adoption import OWN, adopt
 from smartreply.profile.memory import FAMILIAR, Memory, Recollection, memory_vector
 from smartreply.profile.store import Example, reading, salted, writing
+from smartreply.text.anonymize import anonymize
 from smartreply.text.tokens import normalize
 
 
@@ -48,8 +48,9 @@ class Profile:
         if not self._model.responses:
             raise SmartReplyError("the model serves no replies, so there is nothing to learn against")
         self._matcher = self._matcher or Matcher(self._model.responses, self._model.vectors)
-        match = self._matcher.match(opener(reply), load_encoder().encode(opener(reply)))
-        adopted = adopt(reply, known_names(email) | known_names(answer), match, self._model.responses)
+        names = known_names(email) | known_names(answer)
+        match = self._matcher.match(anonymize(opener(reply), names))
+        adopted = adopt(reply, names, match, self._model.responses)
         if response_id(reply) in self._model.blocked:
             adopted = None
         vector, like = memory_vector(features).astype("<f2").tobytes(), self._model.responses[match.numbers[0]]

@@ -68,7 +68,7 @@ def recall_figures(test: HeldOut) -> Iterator[Figure]:
 def perplexity_figures(test: HeldOut) -> Iterator[Figure]:
     """Per word of the real reply's first sentence, its end included. Both models have the same vocabulary."""
     words = test.model.reply_words
-    spelt = (padded([*words.ids(pair["opener"]), BOUNDARY], REPLY_WORDS) for pair in test.training_pairs)
+    spelt = (padded([*words.spell(pair["opener"]), BOUNDARY], REPLY_WORDS) for pair in test.training_pairs)
     trigram = Trigram((row[row != PADDING].tolist() for row in spelt), len(words))
     pairs = np.flatnonzero((test.pairs.labels.reply_words == BOUNDARY).any(axis=1))
     replies = [row[row != PADDING].tolist() for row in test.pairs.labels.reply_words[pairs]]

@@ -29,7 +29,7 @@ from smartreply_pipelines.training.shards import Stream, write_shards
 
 MOST_WORDS, MOST_REPLY_WORDS = 6_000, 800
 LEAST_STARTER_MAILS = 400
-EPOCHS, RATE_SHARE = 8, 0.5
+EPOCHS = 8
 BLENDS = (0.0, 0.25, 0.5, 0.75, 1.0)
 LEAST_VALIDATION = 10
 
@@ -52,11 +52,12 @@ def train(work: Path, seed: int = 0) -> None:
     with TemporaryDirectory(dir=work, prefix=".shards-") as folder:
         shards = write_shards(sampled_rows(preprocessed, "train"), labeller, Path(folder))
         stream = Stream(labeller.starter_examples(replayed), shards)
-        both = Examples.join([starter_validation, own_validation])
         for network in learners(model, starter_validation):
             network.load_named(starter.weights)
             before = network.named_weights()
-            curves = learn(network, stream, both, random, EPOCHS, RATE_SHARE * network.starter_rate)
+            is_enough = network.wanted(own_validation).sum() >= LEAST_VALIDATION
+            watched = own_validation if is_enough else starter_validation
+            curves = learn(network, stream, watched, random, EPOCHS, network.rate)
             history[network.name] = {**curves, "blend": blend(network, before, starter_validation, own_validation)}
             weights |= network.named_weights()
 

@@ -4,6 +4,7 @@ import keras
 import numpy as np
 from keras import ops
 
+from smartreply.model.dual_encoder import LABEL_SCALE
 from smartreply.model.layers import VECTOR_SCALE
 from smartreply.model.model import Model
 from smartreply_pipelines.training.examples import Examples
@@ -15,13 +16,16 @@ IN_BATCH = 0.3
 
 
 class DualEncoder(Learner):
-    starter_epochs, starter_rate = 32, 2e-3
+    starter_epochs, rate = 32, 5e-4
 
     def __init__(self, model: Model) -> None:
         super().__init__(name="dual")
         self._vectors = ops.convert_to_tensor(model.vectors * VECTOR_SCALE)
-        self._rows = ops.convert_to_tensor(np.array([model.trained[response.id][:2] for response in model.responses]))
-        self.grams = Bags(40, dropout=0.3)
+        self._rows = np.array([model.trained[response.id][:2] for response in model.responses])
+        groups = (np.unique(rows, return_inverse=True)[1] for rows in self._rows.T)
+        self._groups = [(group, np.eye(group.max() + 1, dtype=np.float32)[group]) for group in groups]
+        """For intents and for acts: each response's group, as a number and as a one-hot row."""
+        self.grams = Bags(40, dropout=0.5)
         self.hidden = keras.layers.Dense(384, "relu", name="hidden")
         self.message = keras.layers.Dense(POINT, name="message")
         self.reply = keras.layers.Dense(
@@ -33,7 +37,7 @@ class DualEncoder(Learner):
         self.prior = keras.layers.Dense(2 * LATENT, kernel_initializer="zeros", name="prior")
         self.inference = keras.layers.Dense(2 * LATENT, kernel_initializer="zeros", name="inference")
         self.latent = keras.layers.Dense(POINT, use_bias=False, name="latent")
-        self.dropout, self.vector_dropout = keras.layers.Dropout(0.4), keras.layers.Dropout(0.4)
+        self.dropout, self.vector_dropout = keras.layers.Dropout(0.5), keras.layers.Dropout(0.5)
 
     def wanted(self, examples: Examples) -> np.ndarray:
         return ~np.isnan(examples.labels.covered)
@@ -42,6 +46,8 @@ class DualEncoder(Learner):
         labels = examples.labels
         return message_inputs(thinned(examples.features, random) if training else examples.features) | {
             "covered": labels.covered,
+            # A suggestion is of most use where the whole reply was short.
+            "say": labels.covered * labels.short**2,
             "numbers": labels.numbers,
             "shares": labels.shares,
             "reply": labels.reply_vector * VECTOR_SCALE,
@@ -54,13 +60,16 @@ class DualEncoder(Learner):
         vectors = self.vector_dropout(batch["vectors"], training=training)
         inputs = ops.concatenate([vectors, self.grams(batch["grams"], training=training), batch["cues"]], axis=1)
         messages = self.message(self.dropout(self.hidden(inputs), training=training))
-        return messages, self.reply(self._vectors) + ops.sum(self.labels(self._rows), axis=1)
+        return messages, self.reply(self._vectors) + LABEL_SCALE * ops.sum(self.labels(self._rows), axis=1)
 
     def example_losses(self, batch: Batch, training: bool) -> Tensor:
         messages, responses = self.points(batch, training)
-        log_chances = ops.log_softmax(messages @ ops.transpose(responses))
-        fitting = ops.take_along_axis(log_chances, batch["numbers"], axis=1)
-        losses = -batch["covered"] * ops.sum(batch["shares"] * fitting, axis=1)
+        chances = ops.softmax(messages @ ops.transpose(responses))
+        # The right act and intent matter more than the right wording, so each has a loss of its own.
+        levels = [(chances, batch["numbers"])]
+        levels += [(chances @ members, ops.take(group, batch["numbers"])) for group, members in self._groups]
+        fitting = sum(ops.log(ops.take_along_axis(level, numbers, axis=1) + 1e-9) for level, numbers in levels)
+        losses = -batch["say"] * ops.sum(batch["shares"] * fitting, axis=1)
         if not training:
             return losses
         losses += ops.binary_crossentropy(batch["covered"], self.covered(messages)[:, 0], from_logits=True)

@@ -46,6 +46,7 @@ class Labels(NamedTuple):
     reply_vector: Any = np.zeros(DIMENSION, np.float32)
     reply_words: Any = padded([], REPLY_WORDS)
     """These two describe the real reply's first sentence. Starter mail has none."""
+    is_real: Any = 0
     stands_for: Any = 1.0
     """How many messages this one stands for, since unanswered mail is sampled."""
 
@@ -114,17 +115,17 @@ class Labeller:
 
     def _real_labels(self, row: Mapping[str, Any]) -> Labels:
         if row["reply"] is None:
-            return Labels(short=0.0, stands_for=row["stands_for"])
+            return Labels(short=0.0, is_real=1, stands_for=row["stands_for"])
         sentence, anonymized = opener(row["reply"]), opener(row["reply_anonymized"])
         vector = self._encoder.encode(sentence)
-        numbers, shares, strength = self._matcher.match(anonymized, vector)
+        numbers, shares, strength, _ = self._matcher.match(anonymized)
         exact = self._numbers.get(normalize(anonymized), -1)
         if exact >= 0:
             others = (1 - EXACT_SHARE) * shares[:-1] / shares[:-1].sum()
             numbers, shares, strength = np.r_[exact, numbers[:-1]], np.r_[EXACT_SHARE, others], 1.0
-        words = padded([*self._model.reply_words.ids(anonymized), BOUNDARY], REPLY_WORDS)
+        words = padded([*self._model.reply_words.spell(anonymized), BOUNDARY], REPLY_WORDS)
         short = 1.0 if row["reply_words"] <= SHORT_WORDS else LONG_REPLY
-        return Labels(short, strength, numbers, shares, exact, vector, words, row["stands_for"])
+        return Labels(short, strength, numbers, shares, exact, vector, words, 1, row["stands_for"])
 
 
 def response_set(work: Path) -> tuple[list[Response], dict[str, str]]:

@@ -12,7 +12,7 @@ WITHOUT_SUBJECT = 0.4
 
 class Learner(Network):
     starter_epochs: int
-    starter_rate: float
+    rate: float
 
     def wanted(self, examples: Examples) -> np.ndarray:
         """A mask of the examples that teach this network."""

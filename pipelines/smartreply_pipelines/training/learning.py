@@ -39,7 +39,9 @@ def grown(model: Model, responses: Sequence[Response], words: Sequence[str], rep
         words=Vocabulary([*model.words.words, *words]),
         reply_words=spelling,
         labels=labels,
-        trained={response.id: [*label_rows(labels, response), *spelling.ids(response.text)] for response in responses},
+        trained={
+            response.id: [*label_rows(labels, response), *spelling.spell(response.text)] for response in responses
+        },
     )
 
 

@@ -38,7 +38,7 @@ class ProjectedCell(keras.layers.Layer):
 
 
 class Lstm(Learner):
-    starter_epochs, starter_rate = 40, 4e-3
+    starter_epochs, rate = 40, 4e-3
 
     def __init__(self, model: Model) -> None:
         super().__init__(name="lstm")
@@ -62,12 +62,14 @@ class Lstm(Learner):
 
     def batch(self, examples: Examples, random: np.random.Generator, training: bool) -> Batch:
         labels = examples.labels
-        is_real = labels.reply_words[:, :1] != PADDING
+        # A reply that is a response is learned in that response's wording.
+        drawn = np.where(labels.exact >= 0, labels.exact, draw_responses(labels, random))
+        as_written = (labels.is_real > 0) & (labels.exact < 0)
         shown = random.random((len(examples), 1)) >= BLANK_SHARE * training
         return {
             "vectors": examples.features.vectors * VECTOR_SCALE * shown,
             "words": words_read(examples.features) * shown,
-            "reply": np.where(is_real, labels.reply_words, self._spellings[draw_responses(labels, random)]),
+            "reply": np.where(as_written[:, None], labels.reply_words, self._spellings[drawn]),
             "weight": np.maximum(labels.covered, UNCOVERED_WEIGHT),
         }
 

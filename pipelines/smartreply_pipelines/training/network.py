@@ -10,7 +10,7 @@ import numpy as np
 from keras import ops
 
 from smartreply.model.features import BUCKETS
-from smartreply.model.layers import Weights
+from smartreply.model.layers import GRAM_SCALE, Weights
 from smartreply.model.vocabulary import PADDING
 from smartreply.terminal import note
 
@@ -32,7 +32,7 @@ class Bags(keras.layers.Embedding):
             present = ops.cast(ops.not_equal(buckets, PADDING), "float32")
             present /= ops.sqrt(ops.maximum(ops.sum(present, axis=1, keepdims=True), 1))
             sums.append(ops.einsum("bw,bwd->bd", self._dropout(present, training=training), super().call(buckets)))
-        return ops.concatenate(sums, axis=1)
+        return GRAM_SCALE * ops.concatenate(sums, axis=1)
 
 
 class Network(keras.Model):

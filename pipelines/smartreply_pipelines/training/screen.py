@@ -19,8 +19,6 @@ from smartreply_pipelines.training.network import Bags, Batch, History, Network,
 SILENCES = ("sensitive", "automated", "no_short_reply")
 BATCH = 32
 BRIEF_WORDS, HOST_WORDS = 30, 60
-GRAM_GAIN = 12.0
-"""Makes the n-gram weights learn as fast as the far more often updated detectors."""
 
 
 class Text(NamedTuple):
@@ -43,7 +41,7 @@ class Screen(Network):
         """From the n-grams and from the states; the screen's logits are their sum."""
         grams = ops.reshape(self.grams(batch["grams"], training=training), (-1, 3, len(SILENCES)))
         found = ops.max(self.detectors(self.state_dropout(batch["states"], training=training)), axis=1)
-        return GRAM_GAIN * ops.sum(grams, axis=1), self.risks(self.dropout(found, training=training))
+        return ops.sum(grams, axis=1), self.risks(self.dropout(found, training=training))
 
     def example_losses(self, batch: Batch, training: bool) -> Tensor:
         grams, states = self.logits(batch, training)
@@ -51,10 +49,6 @@ class Screen(Network):
         judged = [2 * grams, 2 * states] if training else [grams + states]
         losses = sum(ops.binary_crossentropy(batch["risks"], logits, from_logits=True) for logits in judged)
         return ops.sum(batch["judged"] * losses, axis=1)
-
-    def named_weights(self) -> dict[str, np.ndarray]:
-        weights = super().named_weights()
-        return weights | {"screen.grams.embeddings": GRAM_GAIN * weights["screen.grams.embeddings"]}
 
 
 def train_screen(

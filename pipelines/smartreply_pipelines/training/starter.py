@@ -42,7 +42,7 @@ def train_starter(out: Path, seed: int = 0) -> None:
     stream, held_out = Stream(labeller.starter_examples(training)), labeller.starter_examples(validation)
     weights, _ = train_screen(training, validation, random)
     for network in learners(model, held_out):
-        learn(network, stream, held_out, random, network.starter_epochs, network.starter_rate)
+        learn(network, stream, held_out, random, network.starter_epochs, network.rate)
         weights |= network.named_weights()
     # The corpus has no social signals, so their weights are still the random ones.
     weights["trigger.first.kernel"][-len(Signals._fields) :] = 0

@@ -4,18 +4,21 @@ import keras
 import numpy as np
 from keras import ops
 
-from smartreply.model.trigger import HIDDEN_LAYERS
+from smartreply.model.trigger import CUES, GRAMS, HIDDEN_LAYERS, VECTORS
 from smartreply_pipelines.training.examples import Examples
 from smartreply_pipelines.training.learner import Learner, message_inputs, thinned
 from smartreply_pipelines.training.network import Bags, Batch, Tensor
 
+LONG_REPLY_SAY, STARTER_SAY = 0.35, 0.15
+"""Against a real message that got a short reply or none. Starter mail says what could be answered, not what is."""
+
 
 class Trigger(Learner):
-    starter_epochs, starter_rate = 16, 1e-3
+    starter_epochs, rate = 16, 1e-3
 
     def __init__(self) -> None:
         super().__init__(name="trigger")
-        self.grams = Bags(12, dropout=0.3)
+        self.grams = Bags(12, dropout=0.5)
         self.hidden = [
             keras.layers.Dense(size, "relu", name=name) for size, name in zip((96, 48, 24), HIDDEN_LAYERS, strict=True)
         ]
@@ -27,14 +30,17 @@ class Trigger(Learner):
 
     def batch(self, examples: Examples, random: np.random.Generator, training: bool) -> Batch:
         features, short = thinned(examples.features, random) if training else examples.features, examples.labels.short
+        say = np.where(np.isin(short, (0, 1)), 1, LONG_REPLY_SAY) * np.where(examples.labels.is_real, 1, STARTER_SAY)
         # Both classes weigh the same in every batch.
-        balance = 0.5 / np.where(short > 0, np.mean(short > 0), np.mean(short == 0)).astype(np.float32)
+        balance = (say / np.where(short > 0, np.mean(say * (short > 0)), np.mean(say * (short == 0))) / 2).astype(
+            np.float32
+        )
         return message_inputs(features) | {"signals": features.signals, "short": short, "balance": balance}
 
     def logits(self, batch: Batch, training: bool = False) -> Tensor:
         vectors = self.vector_dropout(batch["vectors"], training=training)
-        grams = self.grams(batch["grams"], training=training)
-        values = ops.concatenate([vectors, grams, batch["cues"], batch["signals"]], axis=1)
+        grams = self.grams(batch["grams"][:-1], training=training)
+        values = ops.concatenate([VECTORS * vectors, GRAMS * grams, CUES * batch["cues"], batch["signals"]], axis=1)
         for layer in self.hidden:
             values = self.dropout(layer(values), training=training)
         return self.score(values)[:, 0]
