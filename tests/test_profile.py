@@ -61,7 +61,10 @@ def test_the_users_wording_replaces_ours(file):
     assert [reply.intent for reply in offered if reply.text == "Cheers!"] == ["thanks"]
 
 
-@pytest.mark.parametrize("sent", ["Ask Priya Raman about it.", "The password is tulip.", "Call 555 0100 4477."])
+@pytest.mark.parametrize(
+    "sent",
+    ["Ask Priya Raman about it.", "The password is tulip.", "Reset your password to tulip.", "Call 555 0100 4477."],
+)
 def test_names_and_secrets_never_join(file, sent):
     assert sent not in texts(taught(file, LOCKED_OUT, sent), SIXTH, force=True)
     assert sent.encode() not in file.read_bytes()

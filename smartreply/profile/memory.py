@@ -8,14 +8,18 @@ import numpy as np
 
 from smartreply.model.encoder import DIMENSION
 from smartreply.model.features import Features
+from smartreply.model.model import label_names
 from smartreply.model.responses import Response
+from smartreply.profile.adoption import OWN
 from smartreply.profile.store import Example, Store
 from smartreply.selection.diversity import Scored
 
 MOST_EXAMPLES = 20_000
-NEIGHBOURS = 64
-PAR, SPREAD = 0.7, 0.12
-"""A neighbour at cosine PAR has as much say as the model, and e times less for each SPREAD further off."""
+NEIGHBOURS = 128
+HABIT, STOCK_ANSWER = (0.7, 0.2), (0.6, 0.07)
+"""The cosine at which a neighbour counts as one, and how much further off it counts e times less. Habits show in
+loosely similar mail; a stock answer is only for mail that asks the same."""
+HABIT_POWER = 0.6
 FAMILIAR = 0.35
 """When one of the user's own replies has this chance, it is offered even for an open question."""
 
@@ -30,18 +34,29 @@ def memory_vector(features: Features) -> np.ndarray:
 class Recollection:
     """What a profile has to say about one message."""
 
-    votes: Mapping[Response, float] = field(default_factory=dict)
-    """The model's ranking has one vote."""
+    habits: Mapping[str, float] = field(default_factory=dict)
+    """How many like messages got each intent and each act, by label name."""
+    stock_answers: Mapping[Response, float] = field(default_factory=dict)
+    """The chance of each of the user's own replies."""
     wordings: Mapping[str, Response] = field(default_factory=dict)
     """The user's own wording of each intent that has one."""
-    is_familiar: bool = False
+
+    @property
+    def is_familiar(self) -> bool:
+        return max(self.stock_answers.values(), default=0) >= FAMILIAR
 
     def blend(self, ranked: Sequence[Scored]) -> Sequence[Scored]:
-        if not (self.votes or self.wordings):
+        """Habits multiply the model's chances, so they reorder what fits and never bring in what does not."""
+        if not (self.habits or self.wordings or self.stock_answers):
             return ranked
-        total, chances = 1 + sum(self.votes.values()), defaultdict[Response, float](float)
-        for response, share in (*ranked, *self.votes.items()):
-            chances[self.wordings.get(response.intent, response)] += share / total
+        habitual = [
+            probability * (1 + sum(self.habits.get(label, 0) for label in label_names(response))) ** HABIT_POWER
+            for response, probability in ranked
+        ]
+        scale = (1 - sum(self.stock_answers.values())) / (sum(habitual) or 1)
+        chances = defaultdict(float, self.stock_answers)
+        for (response, _), chance in zip(ranked, habitual, strict=True):
+            chances[self.wordings.get(response.intent, response)] += scale * chance
         return sorted(map(Scored._make, chances.items()), key=lambda scored: -scored.probability)
 
 
@@ -73,18 +88,18 @@ class Memory:
             store.replies(),
         )
 
-    def votes(
-        self, vector: np.ndarray, own: Mapping[str, Response], by_id: Mapping[str, Response]
-    ) -> dict[Response, float]:
+    def recall(self, vector: np.ndarray, own: Mapping[str, Response], by_id: Mapping[str, Response]) -> Recollection:
+        """`own` holds the user's replies that may be served, by wording; `by_id` the model's."""
         cosines = self.vectors @ vector
-        nearest = (
-            np.argpartition(-cosines, NEIGHBOURS)[:NEIGHBOURS] if len(cosines) > NEIGHBOURS else range(len(cosines))
-        )
-        votes = defaultdict[Response, float](float)
-        for row in nearest:
-            example, say = self.examples[row], float(np.exp((cosines[row] - PAR) / SPREAD))
+        nearest = np.argpartition(-cosines, min(NEIGHBOURS, len(cosines) - 1))[:NEIGHBOURS]
+        loose, close = (np.exp((cosines[nearest] - par) / spread).tolist() for par, spread in (HABIT, STOCK_ANSWER))
+        habits, votes = defaultdict[str, float](float), defaultdict[Response, float](float)
+        for row, loosely, closely in zip(nearest, loose, close, strict=True):
+            example = self.examples[row]
+            for label in label_names(by_id[example.response]) if example.response in by_id else ():
+                habits[label] += loosely * example.strength
             if example.wording in own:
-                votes[own[example.wording]] += say
-            elif example.response in by_id:
-                votes[by_id[example.response]] += say * example.strength
-        return votes
+                votes[own[example.wording]] += closely
+        # Squared, so that only a reply on which the neighbours agree comes through. The model has one vote.
+        stock_answers = {reply: (vote / (1 + sum(close))) ** 2 for reply, vote in votes.items()}
+        return Recollection(habits, stock_answers, {r.intent: r for r in reversed(list(own.values())) if r.act != OWN})

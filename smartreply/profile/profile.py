@@ -11,8 +11,8 @@ from smartreply.model.features import Features
 from smartreply.model.matching import Matcher, opener
 from smartreply.model.model import Model
 from smartreply.model.responses import Response, response_id
-from smartreply.profile.adoption import OWN, adopt
-from smartreply.profile.memory import FAMILIAR, Memory, Recollection, memory_vector
+from smartreply.profile.adoption import adopt
+from smartreply.profile.memory import Memory, Recollection, memory_vector
 from smartreply.profile.store import Example, reading, salted, writing
 from smartreply.text.anonymize import anonymize
 from smartreply.text.tokens import normalize
@@ -36,10 +36,7 @@ class Profile:
         own = {
             key: self._as_served(reply) for key, reply in memory.replies.items() if reply.id not in self._model.blocked
         }
-        votes = memory.votes(memory_vector(features), own, self._by_id)
-        best_own = max((votes.get(reply, 0.0) for reply in own.values()), default=0.0)
-        wordings = {reply.intent: reply for reply in reversed(own.values()) if reply.act != OWN}
-        return Recollection(votes, wordings, best_own / (1 + sum(votes.values())) >= FAMILIAR)
+        return memory.recall(memory_vector(features), own, self._by_id)
 
     def learn(self, email: Email, features: Features, sent: str) -> None:
         answer = Email(sent)

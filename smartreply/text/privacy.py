@@ -11,6 +11,12 @@ _PLAIN = re.compile(r"(?:[^\W\d_]|[ .,;:!?'’\"“”()…–—-])+")
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 # "The door code is tulip", "key: tulip"
 _HANDS_OVER = re.compile(r"\b(?:code|key|pass|word|phrase|wi-?fi|id)(?: is\b| was\b|'s\b| ?:)", re.IGNORECASE)
+# "the login page", "reset your password": these speak of a secret without any room for one.
+_HARMLESS = re.compile(
+    r"\b(?:login|password) (?:page|screen|form|reset|link|button)\b"
+    r"|\b(?:reset|change) (?:your|the) password(?=[.!]|$| (?:on|from|in|under|at) the\b)",
+    re.IGNORECASE,
+)
 _SPELT_DIGITS = re.compile(r"(?:\b(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)\b[ ,-]*){3}", re.IGNORECASE)
 # "example.io", "ann at example dot com"
 _ADDRESS = re.compile(r"[a-z]{2}\.[a-z]{2}|\bdot (?:com|org|net)\b")
@@ -33,6 +39,7 @@ def is_shareable(sentence: str, names: Collection[str] = frozenset()) -> bool:
 
 def mentions_secret(sentence: str) -> bool:
     """Whether the sentence speaks of a password or the like, so that any word of it may be one."""
+    sentence = _HARMLESS.sub("it", sentence)
     return bool(_HANDS_OVER.search(sentence)) or not word_list("secrets").isdisjoint(_WORD.findall(sentence.lower()))
 
 
