@@ -77,7 +77,9 @@ class Suggester:
             return Explanation(Result(status, trigger_score), email, passage.gates)
 
         ranking = Ranking(self._ranker, features)
-        unsure = passage.stopped_by(doubt_gates(self._doubter.doubt(ranking.point), self._limits), is_familiar)
+        unsure = passage.stopped_by(
+            doubt_gates(self._doubter.doubt(ranking.point, ranking.dual), self._limits), is_familiar
+        )
         chosen = [] if unsure else choose(lambda polarity: recalled.blend(ranking.listed(polarity)), email.text)
         suggestions = [Suggestion(r.id, r.text, r.intent, r.polarity, round(chance, 4)) for r, chance in chosen]
         result = Result("ok" if suggestions else "uncertain", trigger_score, suggestions)

@@ -66,8 +66,8 @@ class Build:
             note(f"== {stage}: up to date")
             return
         note(f"== {stage}")
-        earlier = {name: finished[name] for name in list(Stage)[: list(Stage).index(stage)]}
-        record_stages(self.work, {**earlier})
+        earlier = {str(name): finished[name] for name in list(Stage)[: list(Stage).index(stage)]}
+        record_stages(self.work, earlier)
         self._do(stage)
         record_stages(self.work, {**earlier, stage: made_from})
 

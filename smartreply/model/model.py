@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from smartreply.errors import SmartReplyError
-from smartreply.model.dual_encoder import reply_points
+from smartreply.model.dual_encoder import STARTER_DUAL, reply_points
 from smartreply.model.encoder import DIMENSION, load_encoder
 from smartreply.model.features import Features
 from smartreply.model.layers import Weights
@@ -28,7 +28,8 @@ class Calibration:
     trigger_percentiles: Sequence[float] = ()
     """The 101 percentiles of the trigger score on validation mail, which turn a rate into a threshold."""
     fusion: Sequence[float] = (1.0, 0.0, 0.0, 0.0)
-    """The weights of selection.ranking.SCORES."""
+    own_fusion: Sequence[float] = (1.0, 0.0, 0.0, 0.0)
+    """The weights of selection.ranking.SCORES, for mail like the starter corpus and for mail like the user's."""
     most_divergence: float = 1.0
     least_confidence: float = 0.0
 
@@ -66,10 +67,15 @@ class Model:
         return replace(model, blocked=frozenset(map(response_id, blocked)), genericness=genericness)
 
     def with_vectors(self, responses: Sequence[Response]) -> "Model":
-        known = dict(zip((response.text for response in self.responses), self.vectors, strict=True))
-        new = [response.text for response in responses if response.text not in known]
-        known.update(zip(new, load_encoder().encode_all(new), strict=True))
-        vectors = np.array([known[response.text] for response in responses]).reshape(-1, DIMENSION)
+        """A trained response keeps its vector when it is reworded, and with it its place in the ranking."""
+
+        def key(response: Response) -> str:
+            return response.id if response.id in self.trained else response.text
+
+        known = dict(zip(map(key, self.responses), self.vectors, strict=True))
+        new = {key(response): response.text for response in responses if key(response) not in known}
+        known.update(zip(new, load_encoder().encode_all(list(new.values())), strict=True))
+        vectors = np.array([known[key(response)] for response in responses]).reshape(-1, DIMENSION)
         return replace(self, responses=tuple(responses), vectors=as_stored(vectors))
 
     @cached_property
@@ -78,13 +84,21 @@ class Model:
 
     @cached_property
     def points(self) -> np.ndarray:
-        """The dual encoder's point for each response. One added since training borrows a sibling's labels."""
+        """The dual encoder's point for each response."""
+        return reply_points(self.weights, self.vectors, self._label_rows())
+
+    @cached_property
+    def starter_points(self) -> np.ndarray:
+        return reply_points(self.weights, self.vectors, self._label_rows(), STARTER_DUAL)
+
+    def _label_rows(self) -> np.ndarray:
+        """A response added since training borrows a sibling's."""
         siblings = {old.intent: self.trained[old.id] for old in reversed(self.responses) if old.id in self.trained}
         rows = [
             self.trained.get(response.id) or siblings.get(response.intent) or label_rows(self.labels, response)
             for response in self.responses
         ]
-        return reply_points(self.weights, self.vectors, np.array([row[:2] for row in rows], dtype=int).reshape(-1, 2))
+        return np.array([row[:2] for row in rows], dtype=int).reshape(-1, 2)
 
 
 def label_names(response: Response) -> tuple[str, str]:

@@ -26,13 +26,14 @@ class Doubter:
         # The same noise for every message, so that answers repeat. RandomState's stream is frozen across releases.
         self._noise = np.random.RandomState(0).standard_normal((DRAWS, len(self._shifts))).astype(np.float32)
 
-    def doubt(self, point: np.ndarray) -> Doubt:
+    def doubt(self, point: np.ndarray, logits: np.ndarray) -> Doubt:
+        """From the dual encoder's point for a message, and its logits for the responses."""
         if not self._model.responses:
             return Doubt(0.0, 0.0)
         weights = self._model.weights
         hidden = np.tanh(dense(weights, "dual.prior_hidden", point))
         mean, log_variance = np.split(dense(weights, "dual.prior", hidden), 2)
-        draws = softmax(self._model.points @ point + (mean + self._noise * np.exp(log_variance / 2)) @ self._shifts)
+        draws = softmax(logits + (mean + self._noise * np.exp(log_variance / 2)) @ self._shifts)
         average = draws.mean(axis=0)
         divergence = _entropy((draws + average) / 2) - (_entropy(draws) + _entropy(average)) / 2
         covered = sigmoid(coverage_logits(weights, point[None]))[0]

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from smartreply.model.dual_encoder import message_points
+from smartreply.model.dual_encoder import STARTER_DUAL, message_points
 from smartreply.model.encoder import DIMENSION
 from smartreply.model.features import Features
 from smartreply.model.layers import sigmoid, softmax
 from smartreply.model.lstm import Decoder
 from smartreply.model.model import Model
+from smartreply.model.resemblance import is_adapted, resemblance
 from smartreply.model.responses import Polarity
 from smartreply.results import Candidate
 from smartreply.selection.beam_search import WIDTH, beam_search
@@ -53,9 +54,15 @@ class Ranking:
 
     def __init__(self, ranker: Ranker, features: Features) -> None:
         self._ranker, self._model = ranker, ranker.model
-        self.point = message_points(self._model.weights, features)[0]
-        self._dual = self._model.points @ self.point + ADDED_BONUS * ranker.added.astype(np.float32)
-        self._dual -= np.logaddexp.reduce(self._dual)
+        model = self._model
+        self.resemblance = float(resemblance(model.weights, features)[0])
+        self.point = message_points(model.weights, features)[0]
+        logits = model.points @ self.point
+        if is_adapted(model.weights):
+            starters = model.starter_points @ message_points(model.weights, features, STARTER_DUAL)[0]
+            logits = self._weighed(logits, starters)
+        logits[ranker.added] += ADDED_BONUS
+        self.dual = logits - np.logaddexp.reduce(logits)
         self._decoder = Decoder(self._model.weights, features)
         self._lstm: dict[int, float] = {}
         self._topicality, self._on_topic = ranker.topics(features)
@@ -65,21 +72,26 @@ class Ranking:
         """Add candidates, of one polarity if given: the beam's and the dual encoder's best."""
         numbers = self._ranker.searched[polarity]
         width, count = (WIDTH // 4, DUAL_CANDIDATES // 8) if polarity else (WIDTH, DUAL_CANDIDATES)
-        favourites = numbers[_top(self._dual[numbers], count)].tolist()
+        favourites = numbers[_top(self.dual[numbers], count)].tolist()
         self._lstm |= beam_search(self._decoder, self._ranker.tries[polarity], width, also=favourites)
+
+    def _weighed(self, own: np.ndarray, starters: np.ndarray) -> np.ndarray:
+        return self.resemblance * own + (1 - self.resemblance) * starters
 
     def candidates(self) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of the responses that both models scored, and their SCORES [candidates, 4]."""
         numbers = np.array(list(self._lstm), dtype=int)
         generic, frequency = self._model.genericness[numbers], self._ranker.frequency[numbers]
-        return numbers, np.column_stack([self._dual[numbers], list(self._lstm.values()), generic, frequency])
+        return numbers, np.column_stack([self.dual[numbers], list(self._lstm.values()), generic, frequency])
 
     def probabilities(self) -> np.ndarray:
         """Fusion shares out what the dual encoder gave the candidates; the rest keep what it gave them."""
-        chances = np.exp(self._dual)
+        chances = np.exp(self.dual)
         numbers, scores = self.candidates()
         if len(numbers):
-            chances[numbers] = chances[numbers].sum() * softmax(scores @ self._model.calibration.fusion)
+            calibration = self._model.calibration
+            fused = self._weighed(scores @ calibration.own_fusion, scores @ calibration.fusion)
+            chances[numbers] = chances[numbers].sum() * softmax(fused)
         chances *= 1 - self._topicality / 2
         chances[self._ranker.added] += self._topicality / 2 * self._on_topic
         return chances

@@ -38,7 +38,7 @@ class HeldOut:
         self.openers = [opener(row["reply"]) for row in self.rows]
         self.rankings = [Ranking(self.ranker, self.features(pair)) for pair in range(len(self.rows))]
 
-    def features(self, pair: int) -> Features:
+    def features(self, pair: int | np.integer) -> Features:
         return self.pairs.features.take(slice(pair, pair + 1))
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from smartreply.model.dual_encoder import message_points
 from smartreply.model.features import padded
@@ -26,9 +27,9 @@ def ranking_figures(test: HeldOut) -> Iterator[Figure]:
     truth, shape = test.pairs.labels.exact[pairs], (len(pairs), len(model.responses))
     known = [pair for pair in test.training_pairs if pair["response"] >= 0]
     messages, responses = [pair["message"] for pair in known], [pair["response"] for pair in known]
-    systems = {
+    systems: dict[str, ArrayLike] = {
         "shipped ranking": [test.rankings[pair].probabilities() for pair in pairs],
-        "dual encoder alone": message_points(model.weights, test.pairs.features.take(pairs)) @ model.points.T,
+        "dual encoder alone": [test.rankings[pair].dual for pair in pairs],
         "LSTM alone": [Decoder(model.weights, test.features(pair)).score(model.spellings) for pair in pairs],
         "bag of words": bag_of_words(messages, responses, [test.rows[pair]["anonymized"] for pair in pairs], shape[1]),
         "frequency": np.tile(np.bincount(np.array(responses, dtype=int), minlength=shape[1]), (shape[0], 1)),

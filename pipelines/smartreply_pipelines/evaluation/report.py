@@ -27,7 +27,7 @@ def render_report(work: Path, test: HeldOut, sections: Mapping[str, Sequence[Fig
         )
         for name, network in read_history(work)["networks"].items()
     ]
-    roc = {"trigger": roc_points(test), "chance": [(0, 0), (1, 1)]}
+    roc = {"trigger": roc_points(test), "chance": [(0.0, 0.0), (1.0, 1.0)]}
     agreement = zip(WIDTHS, (figure.value for figure in sections["Beam against exhaustive search"]), strict=True)
     charts = {
         "Trigger": line_chart("ROC: short replies caught", "share of unanswered mail that fires", roc),

@@ -38,7 +38,7 @@ def holding_back_figures(test: HeldOut) -> Iterator[Figure]:
     if not test.rows:
         return
     doubter, limits = Doubter(test.model), test.model.calibration
-    divergence, confidence = np.array([doubter.doubt(ranking.point) for ranking in test.rankings]).T
+    divergence, confidence = np.array([doubter.doubt(ranking.point, ranking.dual) for ranking in test.rankings]).T
     hits, triggers = intent_hits(test, 1), test.trigger_scores[test.answered]
     sure = (divergence <= limits.most_divergence) & (confidence >= limits.least_confidence)
     shipped = f"as shipped, {sure.mean():.0%} answered"

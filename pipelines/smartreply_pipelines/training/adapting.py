@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from smartreply.atomic import write_atomically
+from smartreply.model.dual_encoder import STARTER_DUAL
 from smartreply.model.folder import STARTER, load_model, save_model
 from smartreply.model.layers import Weights
 from smartreply.model.matching import opener
@@ -24,12 +25,13 @@ from smartreply_pipelines.training.corpus import StarterMail, read_corpus
 from smartreply_pipelines.training.examples import Examples, Labeller, response_set
 from smartreply_pipelines.training.learner import Learner
 from smartreply_pipelines.training.learning import batches, grown, learn, learners, seed_everything, with_weights
+from smartreply_pipelines.training.resemblance import Resemblance
 from smartreply_pipelines.training.sampling import sampled_rows
 from smartreply_pipelines.training.shards import Stream, write_shards
 
 MOST_WORDS, MOST_REPLY_WORDS = 6_000, 800
 LEAST_STARTER_MAILS = 400
-EPOCHS = 8
+EPOCHS = 10
 BLENDS = (0.0, 0.25, 0.5, 0.75, 1.0)
 LEAST_VALIDATION = 10
 
@@ -44,8 +46,8 @@ def train(work: Path, seed: int = 0) -> None:
     note("Encoding mail")
     labeller, pairs = Labeller(model, wordings), read_summary(preprocessed)["pairs"]["train"]
     training, validation = map(_teaching, read_corpus())
-    replayed = [training[row] for row in random.permutation(len(training))[: max(pairs, LEAST_STARTER_MAILS)]]
-    starter_validation = labeller.starter_examples(validation)
+    replayed = [training[row] for row in random.permutation(len(training))[: max(pairs // 3, LEAST_STARTER_MAILS)]]
+    starter_validation = labeller.starter_examples(validation[::2])
     own_validation = labeller.real_examples(sampled_rows(preprocessed, "validation"))
 
     weights, history = dict(starter.weights), {}
@@ -58,8 +60,11 @@ def train(work: Path, seed: int = 0) -> None:
             is_enough = network.wanted(own_validation).sum() >= LEAST_VALIDATION
             watched = own_validation if is_enough else starter_validation
             curves = learn(network, stream, watched, random, EPOCHS, network.rate)
-            history[network.name] = {**curves, "blend": blend(network, before, starter_validation, own_validation)}
+            history[network.name] = {**curves, "blend": blend(network, before, own_validation)}
             weights |= network.named_weights()
+            if network.name == "dual" and history["dual"]["blend"]:
+                weights |= {name.replace("dual", STARTER_DUAL, 1): values for name, values in before.items()}
+                weights |= _resemblance(stream, Examples.join([starter_validation, own_validation]), random)
 
     note("Fitting fusion and thresholds")
     model = with_weights(model, weights)
@@ -67,7 +72,7 @@ def train(work: Path, seed: int = 0) -> None:
     write_atomically(work / HISTORY, json.dumps({"format": 1, "networks": history, "pairs": pairs}).encode())
 
 
-def blend(network: Learner, before: Weights, starter: Examples, own: Examples) -> float:
+def blend(network: Learner, before: Weights, own: Examples) -> float:
     """Set the weights to the best point between the starter's (0) and the adapted ones (1), and say which.
 
     It stays at the starter unless the gain on the user's validation mail is more than chance.
@@ -77,19 +82,22 @@ def blend(network: Learner, before: Weights, starter: Examples, own: Examples) -
     def move_to(share: float) -> None:
         network.load_named({name: (1 - share) * before[name] + share * after[name] for name in after})
 
-    def losses(examples: Examples) -> np.ndarray:
-        return np.concatenate([np.zeros(0), *map(network, batches(network, examples))])
-
-    on_own, on_starter = {}, {}
+    losses = {}
     for share in BLENDS:
         move_to(share)
-        on_own[share], on_starter[share] = losses(own), losses(starter)
-    best = min(BLENDS, key=lambda share: on_own[share].sum() + on_starter[share].sum())
-    gains = on_own[0.0] - on_own[best]
+        losses[share] = np.concatenate([np.zeros(0), *map(network, batches(network, own))])
+    best = min(BLENDS, key=lambda share: losses[share].sum())
+    gains = losses[0.0] - losses[best]
     if len(gains) < LEAST_VALIDATION or gains.mean() <= 2 * gains.std() / len(gains) ** 0.5:
         best = 0.0
     move_to(best)
     return best
+
+
+def _resemblance(stream: Stream, validation: Examples, random: np.random.Generator) -> Weights:
+    network = Resemblance()
+    learn(network, stream, validation, random, EPOCHS, network.rate)
+    return network.named_weights()
 
 
 def _teaching(mails: Iterable[StarterMail]) -> list[StarterMail]:

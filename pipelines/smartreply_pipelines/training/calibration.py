@@ -41,7 +41,10 @@ def calibrate(model: Model, starter: Examples, own: Examples) -> Calibration:
     )
     replied = Examples.join([starter_replied, own_replied.take(slice(MOST_RANKED))])
     rankings = [Ranking(ranker, replied.features.take(slice(row, row + 1))) for row in range(len(replied))]
-    divergence, confidence = _doubt_limits(model, replied, rankings, np.arange(len(replied)) >= len(starter_replied))
+    first_own = len(starter_replied)
+    candidates = [ranking.candidates() for ranking in rankings]
+    fusion = fit_fusion(starter_replied, candidates[:first_own])
+    divergence, confidence = _doubt_limits(model, replied, rankings, np.arange(len(replied)) >= first_own)
     typical = own if len(own) >= 100 else Examples.join([starter, own])
     percentiles = np.quantile(
         trigger_scores(model.weights, typical.features),
@@ -53,30 +56,30 @@ def calibrate(model: Model, starter: Examples, own: Examples) -> Calibration:
         model.calibration,
         trigger=min(_trigger_limit(model, starter, UNTRIGGERED), _trigger_limit(model, own, OWN_UNTRIGGERED)),
         trigger_percentiles=percentiles.tolist(),
-        fusion=fit_fusion(replied, rankings),
+        fusion=fusion,
+        own_fusion=fit_fusion(own_replied, candidates[first_own:], start=fusion) if len(own_replied) else fusion,
         most_divergence=divergence,
         least_confidence=confidence,
     )
 
 
-def fit_fusion(examples: Examples, rankings: Sequence[Ranking], used: Sequence[str] = SCORES) -> list[float]:
-    """The weights under which the fitting replies are likeliest among the candidates."""
-    candidates = [ranking.candidates() for ranking in rankings]
+def fit_fusion(
+    examples: Examples, candidates: Sequence[tuple[np.ndarray, np.ndarray]], start: Sequence[float] = Calibration.fusion
+) -> list[float]:
+    """The weights under which the fitting replies are likeliest among the candidates. Few examples leave `start`."""
     width = max(len(numbers) for numbers, _ in candidates)
-    scores, targets = np.zeros((len(rankings), width, len(SCORES))), np.zeros((len(rankings), width))
+    scores, targets = np.zeros((len(candidates), width, len(SCORES))), np.zeros((len(candidates), width))
     absent = np.full_like(targets, -1e4)
     for row, (numbers, scored) in enumerate(candidates):
         scores[row, : len(numbers)], absent[row, : len(numbers)] = scored, 0
         shares = examples.labels.shares[row] * examples.labels.covered[row]
         targets[row, : len(numbers)] = (numbers[:, None] == examples.labels.numbers[row]) @ shares
-    dual_alone = np.array(Calibration().fusion)
 
     def loss(weights: np.ndarray) -> float:
         misfit = -(targets * scipy.special.log_softmax(scores @ weights + absent, axis=1)).sum()
-        return float(misfit + np.square(weights - dual_alone).sum()) / len(rankings)
+        return float(misfit + np.square(weights - start).sum()) / len(candidates)
 
-    bounds = [(None, None) if name in used else (0, 0) for name in SCORES]
-    return scipy.optimize.minimize(loss, dual_alone, bounds=bounds).x.tolist()
+    return scipy.optimize.minimize(loss, np.array(start)).x.tolist()
 
 
 def _trigger_limit(model: Model, examples: Examples, share: float) -> float:
@@ -89,7 +92,7 @@ def _doubt_limits(
 ) -> tuple[float, float]:
     """Of the limits that hold back few enough messages, those that leave the best hit@1."""
     doubter = Doubter(model)
-    divergence, confidence = np.array([doubter.doubt(ranking.point) for ranking in rankings]).T
+    divergence, confidence = np.array([doubter.doubt(ranking.point, ranking.dual) for ranking in rankings]).T
     intents = np.array([response.intent for response in model.responses])
     first = intents[[ranking.probabilities().argmax() for ranking in rankings]]
     fitting = (intents[examples.labels.numbers] == first[:, None]) & (examples.labels.shares > 0.1)

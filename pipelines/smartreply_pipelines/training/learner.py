@@ -33,6 +33,11 @@ def thinned(features: Features, random: np.random.Generator) -> Features:
     return features._replace(subject=subject, signals=features.signals * known)
 
 
+def balanced(positive: np.ndarray, say: np.ndarray) -> np.ndarray:
+    """Weights in proportion to `say`, under which both classes of a batch weigh the same."""
+    return (say / np.where(positive, np.mean(say * positive), np.mean(say * ~positive)) / 2).astype(np.float32)
+
+
 def draw_responses(labels: Labels, random: np.random.Generator) -> np.ndarray:
     """One fitting response for each message, drawn by its share."""
     picks = (labels.shares * random.exponential(size=labels.shares.shape) ** -1).argmax(axis=1)

@@ -71,7 +71,8 @@ def fit(
     # Keras's own `fit` would pass the batches through tf.data, which idles for seconds in every epoch.
     for number in range(epochs):
         with redirect_stdout(sys.stderr):
-            progress, losses = keras.utils.Progbar(steps, verbose=1 if sys.stderr.isatty() else 2), []
+            progress = keras.utils.Progbar(steps, verbose=1 if sys.stderr.isatty() else 2)
+            losses: list[float] = []
             for batch in epoch():
                 progress.update(len(losses), finalize=False)
                 losses.append(float(network.train_on_batch(batch)))

@@ -13,7 +13,7 @@ from smartreply_pipelines.training.examples import Examples, Labeller
 
 SHARD = 4_096
 BATCH = 64
-LEAST_STARTER = 1_000
+LEAST_STARTER = 700
 """Each shard is mixed with at least this much starter mail, however many shards share the corpus."""
 
 Selector = Callable[[Examples], np.ndarray]

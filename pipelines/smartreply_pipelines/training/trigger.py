@@ -6,7 +6,7 @@ from keras import ops
 
 from smartreply.model.trigger import CUES, GRAMS, HIDDEN_LAYERS, VECTORS
 from smartreply_pipelines.training.examples import Examples
-from smartreply_pipelines.training.learner import Learner, message_inputs, thinned
+from smartreply_pipelines.training.learner import Learner, balanced, message_inputs, thinned
 from smartreply_pipelines.training.network import Bags, Batch, Tensor
 
 LONG_REPLY_SAY, STARTER_SAY = 0.35, 0.15
@@ -31,10 +31,7 @@ class Trigger(Learner):
     def batch(self, examples: Examples, random: np.random.Generator, training: bool) -> Batch:
         features, short = thinned(examples.features, random) if training else examples.features, examples.labels.short
         say = np.where(np.isin(short, (0, 1)), 1, LONG_REPLY_SAY) * np.where(examples.labels.is_real, 1, STARTER_SAY)
-        # Both classes weigh the same in every batch.
-        balance = (say / np.where(short > 0, np.mean(say * (short > 0)), np.mean(say * (short == 0))) / 2).astype(
-            np.float32
-        )
+        balance = balanced(short > 0, say)
         return message_inputs(features) | {"signals": features.signals, "short": short, "balance": balance}
 
     def logits(self, batch: Batch, training: bool = False) -> Tensor:

@@ -97,7 +97,7 @@ def _whole(stream: IO[bytes]) -> bytes:
     return first if len(first) < 2**16 else first + stream.read(MAX_MESSAGE_BYTES)
 
 
-def _read_mbox(piece: Piece, stream: IO[bytes], lead: int) -> Iterator[Item]:
+def _read_mbox(piece: Piece, stream: io.BufferedReader, lead: int) -> Iterator[Item]:
     if b"\n" not in stream.peek():
         raise SmartReplyError("the mbox has no line feeds; convert its line ends to LF or CRLF")
     start = piece.start

@@ -7,6 +7,7 @@ from smartreply.model.dual_encoder import message_points
 from smartreply.model.encoder import load_encoder
 from smartreply.model.layers import sigmoid
 from smartreply.model.lstm import Decoder
+from smartreply.model.resemblance import resemblance
 from smartreply.model.screen import screen
 from smartreply.model.trigger import trigger_scores
 from smartreply.model.vocabulary import BOUNDARY
@@ -16,6 +17,7 @@ from smartreply_pipelines.training.adapting import blend
 from smartreply_pipelines.training.corpus import read_corpus
 from smartreply_pipelines.training.examples import Labeller
 from smartreply_pipelines.training.learning import learners
+from smartreply_pipelines.training.resemblance import Resemblance
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +62,14 @@ def test_lstm(starter, networks, examples):
     assert served == pytest.approx(networks["lstm"].log_probabilities(batch).numpy(), abs=1e-3)
 
 
+def test_resemblance(examples):
+    network, random = Resemblance(), np.random.default_rng(0)
+    network(batch := batch_of(network, examples))
+    network.set_weights([random.normal(0, 0.05, values.shape) for values in network.get_weights()])
+    served = resemblance(network.named_weights(), examples.features)
+    assert served == pytest.approx(sigmoid(network.logits(batch).numpy()), abs=1e-4)
+
+
 def test_screen(mails):
     network, batch = screen_training.Screen(), screen_training.batch(screen_training.read_texts(mails))
     network(batch)
@@ -72,7 +82,7 @@ def test_blending_keeps_a_clear_gain_and_undoes_a_loss(networks, examples):
     network = networks["dual"]
     good = network.named_weights()
     bad = {name: 0.1 * values for name, values in good.items()}
-    assert blend(network, bad, examples, examples) >= 0.75
+    assert blend(network, bad, examples) >= 0.75
     network.load_named(bad)
-    assert blend(network, good, examples, examples) == 0
+    assert blend(network, good, examples) == 0
     assert all((values == good[name]).all() for name, values in network.named_weights().items())
