@@ -1,0 +1,60 @@
+"""Trie beam search as the response set grows, beside scoring every response with the LSTM."""
+
+from collections import defaultdict
+from itertools import product
+from time import perf_counter
+
+import numpy as np
+from sample import arguments, sample
+from threadpoolctl import threadpool_limits
+
+from smartreply import Email
+from smartreply.model.encoder import load_encoder
+from smartreply.model.features import Message, featurize
+from smartreply.model.folder import STARTER, load_model
+from smartreply.model.lstm import Decoder
+from smartreply.selection.beam_search import WIDTH, beam_search
+from smartreply.selection.trie import Trie
+from smartreply.text.anonymize import anonymize
+
+SIZES = (1_000, 20_000)
+MESSAGES = 100
+
+
+def replies(spellings: list[list[int]]) -> list[tuple[int, ...]]:
+    """The model's replies, and then the start of one joined to the end of another, so that the trie branches early."""
+    joined = sorted({(*one[: len(one) // 2], *other[len(other) // 2 :]) for one, other in product(spellings, repeat=2)})
+    order = np.random.default_rng(0).permutation(len(joined))
+    return list(dict.fromkeys([*map(tuple, spellings), *(joined[number] for number in order)]))
+
+
+def main() -> None:
+    given = arguments(__doc__)
+    model = load_model(given.model or STARTER)
+    spelt = replies([spelling for spelling in model.spellings if spelling])
+    tries = {size: Trie(dict(enumerate(spelt[:size]))) for size in SIZES}
+    beam, exhaustive, agreed = defaultdict(list), defaultdict(list), defaultdict(list)
+    for mail in sample(given.mail)[:MESSAGES]:
+        text = Email(mail["body"]).text
+        decoder = Decoder(model.weights, featurize(Message(text, anonymize(text)), model.words, load_encoder()))
+        for size, trie in tries.items():
+            start = perf_counter()
+            found = beam_search(decoder, trie)
+            middle = perf_counter()
+            best = decoder.score(spelt[:size]).max()
+            beam[size].append(middle - start)
+            exhaustive[size].append(perf_counter() - middle)
+            agreed[size].append(max(found.values()) > best - 1e-3)
+
+    print(f"Medians over {len(beam[SIZES[0]])} messages, at width {WIDTH}")
+    for size in SIZES:
+        quick, slow = 1000 * np.median(beam[size]), 1000 * np.median(exhaustive[size])
+        print(
+            f"{size:6,} responses: beam {quick:.2f} ms, {quick / 1000 / np.median(beam[SIZES[0]]):.2f} × the smallest; "
+            f"exhaustive {slow:.0f} ms, {slow / quick:.0f} × the beam; same best {np.mean(agreed[size]):.0%}"
+        )
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
