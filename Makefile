@@ -14,8 +14,11 @@ demo: $(READY)
 test: $(READY) .venv/.browser
 	$(BIN)/pytest -q
 
+# Beam's servers listen on every interface, so the cluster gets a network that has only loopback.
 test-cluster: $(READY)
-	$(BIN)/pytest -q -m cluster tests/cluster
+	rm -rf tests/cluster/jars
+	mvn -q -B -f tests/cluster/pom.xml dependency:copy-dependencies -DoutputDirectory=jars
+	unshare --map-root-user --net sh -c 'ip link set lo up && $(BIN)/pytest -q -m cluster tests/cluster'
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -23,7 +26,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 benchmarks: $(READY)
-	$(BIN)/python benchmarks/run.py $(MAIL)
+	$(BIN)/python benchmarks/run.py $(ARGS)
 
 starter: $(READY)
 	$(BIN)/python -m smartreply_pipelines.training.starter smartreply/model/starter

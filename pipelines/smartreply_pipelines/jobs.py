@@ -33,10 +33,7 @@ def beam_options(arguments: Sequence[str]) -> PipelineOptions:
 
 
 def run_job(inputs: Sequence[Any], steps: Steps, options: PipelineOptions, scratch: str) -> dict[str, list[Any]]:
-    """Run the steps on the inputs, and bring back their named results, which must be small.
-
-    All results leave through one sink, because the Dask runner silently skips any other.
-    """
+    """Run the steps on the inputs, and bring back their named results, which must be small."""
     path = f"{scratch}/results"
     with _running(options) as pipeline:
         results = steps(pipeline | "Inputs" >> beam.Create(inputs))

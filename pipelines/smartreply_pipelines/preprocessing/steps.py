@@ -1,7 +1,6 @@
 """The three Beam jobs. Bodies go from disk to disk; the shuffles move keys, references and replies.
 
-What a job must know of the whole corpus comes from the job before. A side input would do as well,
-but the Dask runner computes one anew for every bundle.
+What a job must know of the whole corpus comes from the job before.
 """
 
 from collections import Counter
