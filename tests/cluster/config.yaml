@@ -13,7 +13,7 @@ taskmanager.load-balance.mode: SLOTS
 
 # Without a strategy, Flink fails a batch job at the first lost task.
 restart-strategy.type: fixed-delay
-restart-strategy.fixed-delay.attempts: 3
+restart-strategy.fixed-delay.attempts: 10
 restart-strategy.fixed-delay.delay: 5 s
 
 # Beam's classes are on the class path, and would clash with the copies that come with each job.
