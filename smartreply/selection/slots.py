@@ -44,6 +44,7 @@ _OFFERS_ALL = re.compile(r"\b(?:which|either|pick|choose|prefer|options?|slots?|
 # "I can't do Monday or Tuesday", "Did it ship Monday or Tuesday?"
 _NOT_ON_OFFER = re.compile(
     r"(?:n't|\b(?:not|cannot|neither|except|unavailable|busy|away|did|was|were|last|(?:'m|am|'re|be) (?:out|off)))\b"
+    r"(?:(?: (?:be|really|actually|going to))* free\b)?"
     r"(?:(?!\b(?:but|so|about|could|can|would|instead|free)\b)[^,;:])*$",
     re.IGNORECASE,
 )

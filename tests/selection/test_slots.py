@@ -40,6 +40,7 @@ def test_offered_times_are_copied(text, options):
     [
         "Can you do Tuesday?",
         "I can't do Monday or Tuesday.",
+        "I won't be free on Monday or Tuesday.",
         "Did the parcel leave on Monday or Tuesday?",
         "We need 2 or 3 volunteers.",
         "It left on Monday and should arrive on Friday.",
