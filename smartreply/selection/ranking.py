@@ -20,6 +20,8 @@ DUAL_CANDIDATES = 32
 LISTED, EXPLAINED = 200, 12
 ADDED_BONUS = 1.5
 """Nats in favour of a reply that a curator added after training: they want it used."""
+WORDING_POWER = 0.5
+"""How strongly the user's usual wording of an intent is preferred, by its count."""
 ON_TOPIC, TOPIC_SOFTNESS = 0.45, 0.03
 """The cosine of a message and an added reply at which it begins to be offered for its subject alone."""
 
@@ -31,6 +33,9 @@ class Ranker:
         self.model = model
         self.frequency = np.log1p([response.count for response in model.responses], dtype=np.float32)
         self.added = np.array([response.id not in model.trained for response in model.responses], dtype=bool)
+        # An added reply has no count, and must not lose by that.
+        groups = [f"{response.intent} {added}" for response, added in zip(model.responses, self.added, strict=True)]
+        self._synonyms = np.unique(groups, return_inverse=True)[1]
         polarities = np.array([response.polarity for response in model.responses], dtype=str)
         self.searched: dict[Polarity | None, np.ndarray] = {
             None: np.flatnonzero(~self.added),
@@ -42,6 +47,12 @@ class Ranker:
             polarity: Trie({number: model.spellings[number] for number in numbers.tolist()})
             for polarity, numbers in self.searched.items()
         }
+
+    def in_usual_words(self, chances: np.ndarray) -> np.ndarray:
+        """Each intent keeps its chance, and passes more of it to the wordings that the user's mail has often."""
+        leaning = chances * np.exp(WORDING_POWER * self.frequency)
+        scales = np.bincount(self._synonyms, chances) / (np.bincount(self._synonyms, leaning) + 1e-30)
+        return leaning * scales[self._synonyms]
 
     def topics(self, features: Features) -> tuple[float, np.ndarray]:
         """From 0 to 1, whether an added reply, such as a team's saved answer, has the message's subject; and which."""
@@ -94,7 +105,7 @@ class Ranking:
             chances[numbers] = chances[numbers].sum() * softmax(fused)
         chances *= 1 - self._topicality / 2
         chances[self._ranker.added] += self._topicality / 2 * self._on_topic
-        return chances
+        return self._ranker.in_usual_words(chances)
 
     def listed(self, polarity: Polarity | None = None) -> list[Scored]:
         """The likeliest responses, best first; with a polarity, after a second search among those that have it."""
