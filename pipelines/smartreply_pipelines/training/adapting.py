@@ -30,7 +30,7 @@ from smartreply_pipelines.training.sampling import sampled_rows
 from smartreply_pipelines.training.shards import Stream, write_shards
 
 MOST_WORDS, MOST_REPLY_WORDS = 6_000, 800
-LEAST_STARTER_MAILS = 400
+LEAST_REPLAYED = 400
 EPOCHS = 10
 BLENDS = (0.0, 0.25, 0.5, 0.75, 1.0)
 LEAST_VALIDATION = 10
@@ -46,14 +46,14 @@ def train(work: Path, seed: int = 0) -> None:
     note("Encoding mail")
     labeller, pairs = Labeller(model, wordings), read_summary(preprocessed)["pairs"]["train"]
     training, validation = map(_teaching, read_corpus())
-    replayed = [training[row] for row in random.permutation(len(training))[: max(pairs // 3, LEAST_STARTER_MAILS)]]
+    shuffled, replayed = [training[row] for row in random.permutation(len(training))], max(pairs // 3, LEAST_REPLAYED)
     starter_validation = labeller.starter_examples(validation[::2])
     own_validation = labeller.real_examples(sampled_rows(preprocessed, "validation"))
 
     weights, history = dict(starter.weights), {}
     with TemporaryDirectory(dir=work, prefix=".shards-") as folder:
         shards = write_shards(sampled_rows(preprocessed, "train"), labeller, Path(folder))
-        stream = Stream(labeller.starter_examples(replayed), shards)
+        stream = Stream(labeller.starter_examples(shuffled[:replayed]), shards)
         for network in learners(model, starter_validation):
             network.load_named(starter.weights)
             before = network.named_weights()
@@ -64,7 +64,10 @@ def train(work: Path, seed: int = 0) -> None:
             weights |= network.named_weights()
             if network.name == "dual" and history["dual"]["blend"]:
                 weights |= {name.replace("dual", STARTER_DUAL, 1): values for name, values in before.items()}
-                weights |= _resemblance(stream, Examples.join([starter_validation, own_validation]), random)
+                # With less starter mail than the user's, it would take unusual starter mail for the user's.
+                as_many = Examples.join([stream.starter, labeller.starter_examples(shuffled[replayed:pairs])])
+                both = Examples.join([starter_validation, own_validation])
+                weights |= _resemblance(Stream(as_many, shards), both, random)
 
     note("Fitting fusion and thresholds")
     model = with_weights(model, weights)
