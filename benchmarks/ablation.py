@@ -70,7 +70,7 @@ def together(ranked: list[Scored], text: str) -> list[Scored]:
 def measure(
     model: Model, mail: Mail, candidates: list[Candidates], weights: np.ndarray, pick: Callable[..., list[Scored]]
 ) -> dict[str, float]:
-    """A hit has the intent of a fitting reply. MRR is that of the best-fitting response, and 0 if no search found it."""
+    """A hit has the intent of a fitting reply. MRR is the best-fitting response's, 0 if no search found it."""
     labels, marks = mail.examples.labels, []
     for row, (numbers, scores) in enumerate(candidates):
         chances = softmax(scores @ weights)
