@@ -1,12 +1,15 @@
 """Suggestions for a whole archive, as a Beam job."""
 
 import json
+import os
 import shutil
 import uuid
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -24,6 +27,8 @@ from smartreply_pipelines.storage import create_file, open_file, scratch_folder
 # Smaller than in preprocessing, because a message takes ten times as long here.
 LOAD_BYTES = 2 * 2**20
 LOAD_FILES = 250
+AT_ONCE = 64
+"""Messages in memory, shared among threads: the encoder, which takes most of the time, frees the interpreter."""
 
 _loading = Lock()
 
@@ -69,11 +74,12 @@ def _write_part(load: tuple[int, Sequence[Piece]], settings: Settings, parts: st
     with _loading:
         suggester = _suggester(settings)
     statuses: Counter[str] = Counter()
-    with create_file(f"{parts}/{number}") as part:
-        for item in filter(is_wanted, read_load(pieces)):
-            line = _line(item, suggester, settings.force) | {"source": item.source}
-            part.write(json.dumps(line).encode() + b"\n")
-            statuses[line["status"]] += 1
+    items, answer = filter(is_wanted, read_load(pieces)), partial(_line, suggester=suggester, force=settings.force)
+    with create_file(f"{parts}/{number}") as part, ThreadPoolExecutor(os.cpu_count()) as pool:
+        while some := list(islice(items, AT_ONCE)):
+            for item, line in zip(some, pool.map(answer, some), strict=True):
+                part.write(json.dumps(line | {"source": item.source}).encode() + b"\n")
+                statuses[line["status"]] += 1
     return statuses
 
 
