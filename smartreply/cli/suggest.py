@@ -1,5 +1,6 @@
 """`smartreply suggest`"""
 
+import gc
 import json
 import sys
 from dataclasses import asdict
@@ -45,6 +46,7 @@ def suggest(
     if (file is not None) + (text is not None) + jsonl > 1:
         raise SmartReplyError("give only one of FILE, --text and --jsonl")
     suggester = Suggester.load(model, profile=profile, me=me or (), trigger_rate=trigger_rate)
+    gc.freeze()  # Sweeping all that was imported would take a fifth of the run, mostly on exit.
 
     def line(fields: Any) -> dict[str, Any]:
         return _line(suggester.explain(email_from_json(fields), force=force), explain, id_of(fields))
