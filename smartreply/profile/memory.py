@@ -19,7 +19,7 @@ NEIGHBOURS = 128
 HABIT, STOCK_ANSWER = (0.7, 0.2), (0.6, 0.07)
 """The cosine at which a neighbour counts as one, and how much further off it counts e times less. Habits show in
 loosely similar mail; a stock answer is only for mail that asks the same."""
-HABIT_POWER = 0.6
+HABIT_POWER = 0.4
 FAMILIAR = 0.35
 """When one of the user's own replies has this chance, it is offered even for an open question."""
 
