@@ -33,6 +33,7 @@ class Ranker:
         self.model = model
         self.frequency = np.log1p([response.count for response in model.responses], dtype=np.float32)
         self.added = np.array([response.id not in model.trained for response in model.responses], dtype=bool)
+        self._usualness = np.exp(WORDING_POWER * self.frequency)
         # An added reply has no count, and must not lose by that.
         groups = [f"{response.intent} {added}" for response, added in zip(model.responses, self.added, strict=True)]
         self._synonyms = np.unique(groups, return_inverse=True)[1]
@@ -50,7 +51,7 @@ class Ranker:
 
     def in_usual_words(self, chances: np.ndarray) -> np.ndarray:
         """Each intent keeps its chance, and passes more of it to the wordings that the user's mail has often."""
-        leaning = chances * np.exp(WORDING_POWER * self.frequency)
+        leaning = chances * self._usualness
         scales = np.bincount(self._synonyms, chances) / (np.bincount(self._synonyms, leaning) + 1e-30)
         return leaning * scales[self._synonyms]
 
