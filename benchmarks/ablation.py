@@ -54,12 +54,14 @@ class Mail(NamedTuple):
 
 def held_out(model: Model, work: Path | None) -> Iterator[Mail]:
     if work:
+        labeller = Labeller(model, wordings(work))
         for split in ("validation", "test"):
             rows = [row for row in sampled_rows(work / PREPROCESSED, split) if row["reply"]]
-            yield Mail.covered(Labeller(model, wordings(work)).real_examples(rows), [row["text"] for row in rows])
+            yield Mail.covered(labeller.real_examples(rows), [row["text"] for row in rows])
     else:
         labeller = Labeller(model, {normalize(response.text): response.id for response in model.responses})
-        for mails in (read_corpus()[1][0::2], read_corpus()[1][1::2]):
+        _, validation = read_corpus()
+        for mails in (validation[0::2], validation[1::2]):
             yield Mail.covered(labeller.starter_examples(mails), [mail.message().text for mail in mails])
 
 

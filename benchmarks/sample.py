@@ -6,6 +6,7 @@ from email.message import EmailMessage
 from pathlib import Path
 from typing import Any
 
+from smartreply.model.folder import STARTER
 from smartreply_pipelines.training.corpus import read_corpus
 
 SIZE = 300
@@ -14,7 +15,7 @@ SIZE = 300
 def arguments(description: str | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--mail", type=Path, help="JSON lines as for `suggest --jsonl`; else starter validation mail")
-    parser.add_argument("--model", type=Path, help="a model folder; else the starter model")
+    parser.add_argument("--model", type=Path, default=STARTER, help="a model folder; else the starter model")
     return parser.parse_args()
 
 

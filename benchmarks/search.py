@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from smartreply import Email
 from smartreply.model.encoder import load_encoder
 from smartreply.model.features import Message, featurize
-from smartreply.model.folder import STARTER, load_model
+from smartreply.model.folder import load_model
 from smartreply.model.lstm import Decoder
 from smartreply.selection.beam_search import WIDTH, beam_search
 from smartreply.selection.trie import Trie
@@ -30,7 +30,7 @@ def replies(spellings: list[list[int]]) -> list[tuple[int, ...]]:
 
 def main() -> None:
     given = arguments(__doc__)
-    model = load_model(given.model or STARTER)
+    model = load_model(given.model)
     spelt = replies([spelling for spelling in model.spellings if spelling])
     tries = {size: Trie(dict(enumerate(spelt[:size]))) for size in SIZES}
     beam, exhaustive, agreed = defaultdict(list), defaultdict(list), defaultdict(list)

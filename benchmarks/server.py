@@ -34,7 +34,7 @@ def main() -> None:
         for first in range(CLIENTS)
     ]
     command = [sys.executable, "-m", "smartreply", "serve", "--port=0", f"--model={given.model}"]
-    with subprocess.Popen(command[: None if given.model else -1], stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             port, statuses = int(server.stderr.readline().rpartition(":")[2]), Counter()
             for _ in range(ROUNDS):
