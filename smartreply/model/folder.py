@@ -50,7 +50,7 @@ def save_model(model: Model, folder: Path) -> None:
     content = {
         "files": files,
         "calibration": asdict(model.calibration),
-        "responses": [asdict(response) for response in model.responses],
+        "responses": [{k: v for k, v in asdict(one).items() if k != "answered"} for one in model.responses],
         "blocked": sorted(model.blocked),
         "trained": model.trained,
         "labels": model.labels.words,
