@@ -41,6 +41,8 @@ def main() -> None:
         if name in OWN_COMMANDS:
             raise
         _fail(f"`{name}` needs the training extra ({error.name} is missing); {INSTALL_TRAIN}")
+    except KeyboardInterrupt:
+        sys.exit(130)  # As Typer does, once the command's imports are through.
     except BrokenPipeError:
         # Python flushes once more on exit, which would print a second error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
