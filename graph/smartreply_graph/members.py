@@ -2,7 +2,7 @@
 
 import io
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +11,14 @@ import pyarrow.parquet as pq
 
 from smartreply.atomic import write_atomically
 from smartreply.errors import SmartReplyError
-from smartreply.model.responses import Polarity
+from smartreply.model.responses import Origin, Polarity
+from smartreply.text.tokens import normalize
+from smartreply_graph.seeds import seed_responses
 
-FORMAT = 1
+FORMAT = 2
 FILE = "set.parquet"
+SEVERAL = 3
+"""What so many people wrote gives none of them away."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,16 @@ class Member:
     runner_up_score: float = 0.0
     root: bool = False
     """Whether its intent spread from it: a seed, or the reply that a discovered intent was drawn around."""
+    origin: Origin = "added"
+    """It is "bundled", "mined" for a sentence, "answer" for a whole reply that recurs, or "added" by a reviewer."""
+    title: str = ""
+    """Of an answer."""
+    proposed: bool = False
+    """Whether it waits for approval, because too few people wrote it or it holds a link, number or name."""
+    messages: list[str] = field(default_factory=list)
+    """A few of the messages that it answered, masked."""
+    answered: bytes = field(default=b"", repr=False)
+    """The sentence vectors of messages that it answered, as in a Response."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +98,11 @@ def read_set(folder: Path) -> ResponseSet:
     try:
         table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read()
         about = json.loads(table.schema.metadata[b"smartreply"])
-        if about["format"] != FORMAT:
+        if about["format"] not in (1, FORMAT):
             raise SmartReplyError(f"{path} has format {about['format']}, and this version reads {FORMAT}; build again")
+        members = [Member(**row) for row in table.drop_columns("vector").to_pylist()]
         return ResponseSet(
-            [Member(**row) for row in table.drop_columns("vector").to_pylist()],
+            members if about["format"] == FORMAT else _from_format_1(members, folder.parent),
             np.stack(table["vector"].to_numpy()),
             about["replies"],
             about["random_seed"],
@@ -96,3 +111,18 @@ def read_set(folder: Path) -> ResponseSet:
         )
     except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
         raise SmartReplyError(f"{path} is damaged; delete its folder and build again") from error
+
+
+def _from_format_1(members: list[Member], work: Path) -> list[Member]:
+    """It did not say who wrote a mined reply. The table that it was mined from does, while that is there."""
+    table = work / "preprocessed" / "sentences" / "all.parquet"
+    rows = pq.ParquetFile(table).read(["normalized", "senders"]).to_pylist() if table.is_file() else []
+    shared = {row["normalized"] for row in rows if row["senders"] >= SEVERAL}
+    bundled = {response.id for response in seed_responses()}
+
+    def upgraded(member: Member) -> Member:
+        if member.id in bundled or not member.variants:
+            return replace(member, origin="bundled" if member.id in bundled else "added")
+        return replace(member, origin="mined", proposed=normalize(member.text) not in shared)
+
+    return list(map(upgraded, members))

@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from smartreply.errors import SmartReplyError
-from smartreply.model.responses import response_id
+from smartreply.model.responses import Origin, response_id
 from smartreply.text.sentences import sentences
 from smartreply.text.tokens import normalize
 from smartreply_graph.canonical import canonical_form
 from smartreply_graph.display import display_text
-from smartreply_graph.members import Member
+from smartreply_graph.members import SEVERAL, Member
 from smartreply_graph.parser import load_parser
 from smartreply_graph.screening import is_private, objection
 
@@ -32,26 +32,29 @@ class Wording:
     parsed: "Doc"
     count: int
     opening_count: int
+    senders: int
 
 
 def read_wordings(preprocessed: Path) -> list[Wording]:
     """The frequent sentences that may be shown, those that open most replies first."""
     rows = [
-        row for row in _rows(preprocessed / "sentences", "text", "count", "opening_count") if normalize(row["text"])
+        row
+        for row in _rows(preprocessed / "sentences", "text", "count", "opening_count", "senders")
+        if normalize(row["text"])
     ]
     rows.sort(key=lambda row: (-row["opening_count"], -row["count"], row["text"]))
     parses = load_parser().pipe(display_text(row["text"]) for row in rows)
     return [
-        Wording(row["text"], parsed, row["count"], row["opening_count"])
+        Wording(row["text"], parsed, row["count"], row["opening_count"], row["senders"])
         for row, parsed in zip(rows, parses, strict=True)
         if not is_private(parsed)
     ]
 
 
-def given_members(texts: Mapping[str, str]) -> list[Member]:
+def given_members(texts: Mapping[str, str], origin: Origin = "added") -> list[Member]:
     """Members for replies that somebody wrote, by id."""
     parses = load_parser().pipe(texts.values())
-    return [Member(id, parsed.text, canonical_form(parsed)) for id, parsed in zip(texts, parses, strict=True)]
+    return [Member(id, one.text, canonical_form(one), origin=origin) for id, one in zip(texts, parses, strict=True)]
 
 
 def gather(given: list[Member], wordings: list[Wording], earlier_ids: Collection[str]) -> list[Member]:
@@ -69,7 +72,9 @@ def gather(given: list[Member], wordings: list[Wording], earlier_ids: Collection
         relatives = [other for other in by_form[form] if other.objection == fault and id not in earlier_ids]
         home = members.get(id) or _closest(text, relatives)
         if home is None:
-            home = members[id] = Member(id, text, form, objection=fault)
+            home = members[id] = Member(
+                id, text, form, objection=fault, origin="mined", proposed=wording.senders < SEVERAL
+            )
             by_form[form].append(home)
         groups[home.id].append(wording)
     given_ids = {member.id for member in given}

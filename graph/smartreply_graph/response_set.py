@@ -20,7 +20,7 @@ from smartreply_graph.seeds import seed_responses
 def build_response_set(preprocessed: Path | None, out: Path, *, seed: int = 0) -> None:
     """Write the set into `out`, from the seeds alone if there is no mail. Decisions beside `out` add their seeds."""
     out.mkdir(parents=True, exist_ok=True)
-    members, replies = given_members({response.id: response.text for response in seed_responses()}), 0
+    members, replies = given_members({response.id: response.text for response in seed_responses()}, "bundled"), 0
     if preprocessed:
         earlier_ids = _earlier_ids(out) | read_decisions(out.parent).replies.keys()
         members, replies = link_replies(gather(members, read_wordings(preprocessed), earlier_ids), preprocessed)
