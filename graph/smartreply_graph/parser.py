@@ -1,13 +1,16 @@
-"""spaCy's small English model. It is not on PyPI, so it comes from conda-forge, which publishes its hash."""
+"""spaCy's small English model. It is not on PyPI, so it comes from conda-forge."""
 
 import asyncio
+import hashlib
 import os
+import shutil
 import tempfile
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from smartreply.errors import SmartReplyError
@@ -16,7 +19,9 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 MODEL = "en_core_web_sm"
-VERSION = "3.8.0"
+VERSION, BUILD = "3.8.0", "pyhd8ed1ab_0"
+SHA256 = "769c8835440a3222d9b3e0afdf088f022b415db602d7f1fe9c0bfcbbce9de38e"
+"""Of the unpacked model, so that one check finds both a wrong download and later damage."""
 
 
 @cache
@@ -32,23 +37,32 @@ def load_parser() -> "Language":
 
 
 def download() -> Path:
-    """The model's folder, fetched into the user's cache unless it is there or installed."""
+    """The model's folder, fetched into the user's cache unless it is installed, or there and whole."""
     if (installed := find_spec(MODEL)) and installed.origin:
         return _model_in(Path(installed.origin).parent)
     folder = user_cache_path("smartreply", ensure_exists=True) / f"{MODEL}-{VERSION}"
-    if not folder.exists():
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+    if _digest(folder) == SHA256:
+        return folder
+    with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        if _digest(folder) != SHA256:  # Otherwise another process was quicker.
             asyncio.run(_fetch(Path(scratch)))
-            try:
-                _model_in(Path(scratch)).rename(folder)
-            except OSError:
-                if not folder.exists():  # Otherwise another process was quicker.
-                    raise
+            if _digest(fetched := _model_in(Path(scratch))) != SHA256:
+                raise _failure("it arrived with the wrong checksum")
+            shutil.rmtree(folder, ignore_errors=True)
+            fetched.rename(folder)
     return folder
 
 
 def _model_in(package: Path) -> Path:
-    return next(package.rglob("config.cfg")).parent
+    return next((config.parent for config in package.rglob("config.cfg")), package)
+
+
+def _digest(folder: Path) -> str:
+    """Of every file's name and content, but for the hidden ones that file managers leave."""
+    digest = hashlib.sha256()
+    for name in sorted(file.relative_to(folder).as_posix() for file in folder.rglob("[!.]*") if file.is_file()):
+        digest.update(name.encode() + hashlib.sha256((folder / name).read_bytes()).digest())
+    return digest.hexdigest()
 
 
 async def _fetch(target: Path) -> None:
@@ -56,12 +70,15 @@ async def _fetch(target: Path) -> None:
     from rattler.package_streaming import download_and_extract
 
     try:
-        gateway = Gateway(cache_dir=target / "index")
-        found = await gateway.query(["conda-forge"], ["noarch"], [f"spacy-model-{MODEL} =={VERSION}"], recursive=False)
-        record = max(found[0], key=lambda record: record.build_number)
-        await download_and_extract(Client(), record.url, target / "package", record.sha256)
+        gateway, package = Gateway(cache_dir=target / "index"), f"spacy-model-{MODEL} =={VERSION} {BUILD}"
+        found = await gateway.query(["conda-forge"], ["noarch"], [package], recursive=False)
+        await download_and_extract(Client(), found[0][0].url, target / "package")
     except Exception as error:  # Whatever the network did, the remedy is the same.
-        raise SmartReplyError(
-            f"cannot fetch spaCy's {MODEL} ({type(error).__name__}). Run `smartreply download` when online, "
-            "or set SMARTREPLY_PARSER to a copy of the model's folder"
-        ) from error
+        raise _failure(type(error).__name__) from error
+
+
+def _failure(cause: str) -> SmartReplyError:
+    return SmartReplyError(
+        f"cannot fetch spaCy's {MODEL} ({cause}). Run `smartreply download` when online, "
+        "or set SMARTREPLY_PARSER to a copy of the model's folder"
+    )

@@ -1,21 +1,21 @@
 """The pretrained sentence encoder, all-MiniLM-L6-v2, on onnxruntime."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+
+# onnxruntime reads this as it is imported. Without it, it keeps a device id and queues events to send.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
 from smartreply.errors import SmartReplyError
+from smartreply.model.download import NETWORK, TOKENIZER, download
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-TOKENIZER, NETWORK = FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 DIMENSION = 384
 MAX_PIECES = 126
 START, END = 101, 102
@@ -66,28 +66,3 @@ def load_encoder() -> Encoder:
     if chosen := os.environ.get("SMARTREPLY_ENCODER"):
         return Encoder(Path(chosen))
     return Encoder(download())
-
-
-def download(folder: Path | None = None) -> Path:
-    """Put the encoder's files into a folder, by default in the user's cache, unless they are there."""
-    from platformdirs import user_cache_path
-
-    folder = folder or user_cache_path("smartreply") / f"encoder-{REVISION[:12]}"
-    for name in FILES:
-        if not (folder / name).exists():
-            _fetch(name, folder / name)
-    return folder
-
-
-def _fetch(name: str, target: Path) -> None:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        fetched = hf_hub_download(REPOSITORY, name, revision=REVISION)
-    except Exception as error:  # Whatever the network did, the remedy is the same.
-        raise SmartReplyError(
-            f"cannot fetch the sentence encoder {REPOSITORY} ({type(error).__name__}). Run `smartreply download` when "
-            "online, or `smartreply download --to FOLDER` elsewhere and set SMARTREPLY_ENCODER to a copy of FOLDER"
-        ) from error
-    target.parent.mkdir(parents=True, exist_ok=True)
-    Path(shutil.copyfile(fetched, f"{target}.{os.getpid()}")).replace(target)
