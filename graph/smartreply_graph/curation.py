@@ -5,7 +5,8 @@ from pathlib import Path
 
 from smartreply.errors import SmartReplyError
 from smartreply.model.folder import replace_responses
-from smartreply.model.responses import Response
+from smartreply.model.responses import Origin, Response
+from smartreply.text.secrets import holds_secret
 from smartreply.text.tokens import normalize
 from smartreply_graph.decisions import Decision, Decisions, Status, locked, read_decisions, write_decisions
 from smartreply_graph.labelling import infer_intent
@@ -26,6 +27,16 @@ class Reply:
     """Whether it is bundled, or a reviewer made it one."""
     score: float
     """The graph's score for this intent; 0 if a reviewer put it where the graph would not."""
+
+    @property
+    def origin(self) -> Origin:
+        """A sentence that a reviewer reworded is the reviewer's."""
+        is_as_found = self.member.origin == "answer" or normalize(self.text) == normalize(self.member.text)
+        return self.member.origin if is_as_found else "added"
+
+    @property
+    def waits(self) -> bool:
+        return bool(self.intent) and self.member.proposed and self.status == "unreviewed"
 
 
 class Curated:
@@ -76,20 +87,27 @@ class Curated:
         # A block holds for the words, whichever reply has come to carry them.
         taken = {normalize(reply.text) for reply in self.replies.values() if reply.status == "blocked"}
         responses = []
-        for id, reply in self.replies.items():
-            if reply.intent and reply.status in allowed and normalize(reply.text) not in taken:
+        for reply in self.replies.values():
+            is_allowed = reply.intent and reply.status in allowed and not reply.waits
+            if is_allowed and normalize(reply.text) not in taken and not holds_secret(reply.text):
                 taken.add(normalize(reply.text))
-                intent = self.intents[reply.intent]
-                responses.append(
-                    Response(id, reply.text, reply.intent, intent.act, intent.polarity, reply.member.count)
-                )
+                responses.append(self._response(reply))
         return responses
+
+    def waiting(self) -> list[Reply]:
+        """The replies that a build proposed, and that are served once they are approved."""
+        return [reply for reply in self.replies.values() if reply.waits]
 
     def blocked(self) -> list[str]:
         """Every wording of the blocked replies, so that a user's profile cannot bring one back."""
         replies = (reply for reply in self.replies.values() if reply.status == "blocked")
         texts = {text for reply in replies for text in (reply.text, reply.member.text, *reply.member.variants)}
         return sorted(texts)
+
+    def _response(self, reply: Reply) -> Response:
+        member, intent = reply.member, self.intents[reply.intent]
+        described = (member.id, reply.text, reply.intent, intent.act, intent.polarity)
+        return Response(*described, member.count, reply.origin, member.title, member.answered)
 
     def _place(self, member: Member) -> None:
         decided = self.decisions.replies.get(member.id) or Decision(text=member.text)

@@ -48,7 +48,9 @@ def preprocess(tmp_path_factory):
     def write(*more):
         folder = tmp_path_factory.mktemp("preprocessed")
         tables = {
-            "sentences": pd.DataFrame([*SENTENCES, *more], columns=["text", "count", "opening_count"]),
+            "sentences": pd.DataFrame([*SENTENCES, *more], columns=["text", "count", "opening_count"]).assign(
+                senders=3
+            ),
             "examples": pd.DataFrame(EXAMPLES * 100, columns=["split", "anonymized", "reply_anonymized"]),
         }
         for name, table in tables.items():
