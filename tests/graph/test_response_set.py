@@ -107,7 +107,7 @@ def test_a_missing_damaged_or_newer_set_is_named(work, monkeypatch):
     with pytest.raises(SmartReplyError, match="holds no response set"):
         served_responses(work / "elsewhere")
     monkeypatch.setattr(members, "FORMAT", 0)
-    with pytest.raises(SmartReplyError, match="has format 1"):
+    with pytest.raises(SmartReplyError, match="has format 2"):
         served_responses(work)
     (work / "responses" / members.FILE).write_bytes(b"PAR1")
     with pytest.raises(SmartReplyError, match="is damaged"):
