@@ -18,7 +18,7 @@ from smartreply_pipelines.evaluation.verdict import verdict
 from smartreply_pipelines.layout import MODEL, PREPROCESSED, REPORT, RESPONSES, TRAINED
 from smartreply_pipelines.preprocessing import fingerprint, preprocess
 from smartreply_pipelines.preprocessing.tables import SUMMARY
-from smartreply_pipelines.work_folder import claimed, finished_stages, record_stages
+from smartreply_pipelines.work_folder import claimed, excluded, finished_stages, record_stages
 
 
 class Stage(StrEnum):
@@ -40,10 +40,11 @@ class Build:
     beam_args: Sequence[str] = ()
 
     def run(self, until: Stage = Stage.EVALUATE) -> None:
-        made_from = [version("smartreply"), fingerprint(self.mail), sorted(self.me), sorted(self.exclude), self.seed]
+        made_from = [version("smartreply"), fingerprint(self.mail), sorted(self.me), self.seed]
         if any(self.work.resolve().is_relative_to(Path(path).resolve()) for path in self.mail):
             raise SmartReplyError(f"{self.work} lies inside the mail, and would be read as mail; choose another --out")
         with claimed(self.work):
+            made_from.append(excluded(self.work, adding=self.exclude))
             for stage in Stage:
                 made_from.append(self._further_input(stage))
                 self._ensure(stage, hashlib.sha256(json.dumps(made_from).encode()).hexdigest())
@@ -74,8 +75,8 @@ class Build:
     def _do(self, stage: Stage) -> None:
         """Each stage imports its libraries only if it runs; together they take many seconds."""
         if stage == Stage.PREPROCESS:
-            out = str(self.work / PREPROCESSED)
-            preprocess(self.mail, out, me=self.me, exclude=self.exclude, seed=self.seed, beam_args=self.beam_args)
+            out, exclude = str(self.work / PREPROCESSED), excluded(self.work)
+            preprocess(self.mail, out, me=self.me, exclude=exclude, seed=self.seed, beam_args=self.beam_args)
         elif stage == Stage.RESPONSES:
             from smartreply_graph.response_set import build_response_set
 

@@ -1,19 +1,22 @@
-"""A work folder: claiming it, and remembering which stages it holds."""
+"""A work folder: claiming it, and remembering which stages it holds and whom it leaves out."""
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from smartreply.atomic import write_atomically
+from smartreply.decoding import decode
 from smartreply.errors import SmartReplyError
 from smartreply_pipelines.layout import STATE
+from smartreply_pipelines.preprocessing.exclusion import addresses
 
 FORMAT = 1
 LOCK = ".smartreply.lock"
+EXCLUDED = "excluded.txt"
 
 
 @contextmanager
@@ -47,6 +50,17 @@ def finished_stages(work: Path) -> dict[str, str]:
 
 def record_stages(work: Path, stages: dict[str, str]) -> None:
     write_atomically(work / STATE, json.dumps({"smartreply_format": FORMAT, "stages": stages}, indent=2).encode())
+
+
+def excluded(work: Path, adding: Sequence[str] = ()) -> list[str]:
+    """Everyone whom a build in this folder was told to leave out, so that a forgotten flag takes nobody back."""
+    file = work / EXCLUDED
+    lines = decode(file.read_bytes()).splitlines() if file.exists() else []
+    listed = addresses([line for line in lines if line.strip()], f"each line of {file}")
+    people = sorted({*listed, *addresses(adding, "--exclude")})
+    if adding:
+        write_atomically(file, "".join(f"{person}\n" for person in people).encode())
+    return people
 
 
 def _is_ours(work: Path) -> bool:

@@ -19,7 +19,8 @@ def build(
     out: Annotated[str, typer.Option("--out", metavar="DIR", help="The work folder. The model is DIR/model.")],
     me: MeOption = None,
     exclude: Annotated[
-        list[str] | None, typer.Option("--exclude", metavar="ADDRESS", help="Leave a person out. May be repeated.")
+        list[str] | None,
+        typer.Option("--exclude", metavar="ADDRESS", help="Leave a person out, also in later builds. May be repeated."),
     ] = None,
     only_approved: Annotated[
         bool | None,

@@ -8,12 +8,11 @@ from hashlib import sha256
 from itertools import chain
 from typing import Any
 
-from smartreply.errors import SmartReplyError
-from smartreply.mail.addresses import address
 from smartreply.mail.mailboxes import find_files, no_mail
 from smartreply.terminal import note
 from smartreply_pipelines.jobs import beam_options, plan_loads, run_job
 from smartreply_pipelines.preprocessing.drops import Drop
+from smartreply_pipelines.preprocessing.exclusion import addresses
 from smartreply_pipelines.preprocessing.owners import find_owners
 from smartreply_pipelines.preprocessing.shards import write_shard
 from smartreply_pipelines.preprocessing.splits import last_moments
@@ -36,7 +35,7 @@ def preprocess(
     beam_args: Sequence[str] = (),
 ) -> None:
     """Write examples/, sentences/, vocabulary/ and, last, summary.json under `out`, in place of earlier ones."""
-    me, exclude = _addresses(me, "--me"), _addresses(exclude, "--exclude")
+    me, exclude = addresses(me, "--me"), addresses(exclude, "--exclude")
     options = beam_options(beam_args)
     loads = plan_loads(mail, LOAD_BYTES, LOAD_FILES)
     with scratch_folder(f"{out}/scratch") as scratch:
@@ -81,10 +80,3 @@ def _write_small_tables(out: str, counted: dict[str, list[Any]], summary: dict[s
         write_shard(f"{out}/{table}/all.parquet", rows, SCHEMAS[table])
     with create_file(f"{out}/{SUMMARY}") as file:
         file.write(json.dumps(summary, indent=2).encode())
-
-
-def _addresses(given: Sequence[str], option: str) -> list[str]:
-    for mailbox in given:
-        if not address(mailbox):
-            raise SmartReplyError(f"{option} needs an email address, not {mailbox!r}")
-    return list(map(address, given))

@@ -1,0 +1,17 @@
+import pytest
+
+from smartreply import SmartReplyError
+from smartreply_pipelines.work_folder import excluded
+
+
+def test_an_excluded_person_stays_out_until_their_line_is_deleted(tmp_path):
+    assert excluded(tmp_path, adding=["Bo <BO@example.com>"]) == ["bo@example.com"]
+    assert excluded(tmp_path, adding=["ann@example.com"]) == excluded(tmp_path) == ["ann@example.com", "bo@example.com"]
+    (tmp_path / "excluded.txt").write_text("\r\nBo@example.com\r\n", encoding="utf-16")
+    assert excluded(tmp_path) == ["bo@example.com"]
+
+
+def test_what_is_no_address_is_not_remembered(tmp_path):
+    with pytest.raises(SmartReplyError, match="--exclude needs an email address"):
+        excluded(tmp_path, adding=["Ann"])
+    assert excluded(tmp_path) == []
