@@ -35,6 +35,8 @@ def main() -> None:
     try:
         if name in ("--help", "-h"):
             say(_usage())
+        elif name == "--version":
+            say(f"smartreply {import_module('importlib.metadata').version('smartreply')}")
         else:
             _application(name)(arguments, prog_name=f"smartreply {name}")
     except ModuleNotFoundError as error:
@@ -55,7 +57,8 @@ def main() -> None:
 
 def _usage() -> str:
     commands = "\n".join(f"  {name:10}{summary}" for name, summary in SUMMARIES.items())
-    return f"Usage: smartreply COMMAND [--help]\n\nThree short replies to an email, or silence and why.\n\n{commands}"
+    usage = "Usage: smartreply COMMAND [--help] | --version"
+    return f"{usage}\n\nThree short replies to an email, or silence and why.\n\n{commands}"
 
 
 def _application(name: str) -> typer.Typer:
