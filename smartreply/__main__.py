@@ -1,3 +1,5 @@
 from smartreply.cli import main
 
-main()
+# The server's worker processes import this module too.
+if __name__ == "__main__":
+    main()

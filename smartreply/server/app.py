@@ -1,81 +1,98 @@
 """The routes. Nothing here logs, so no mail text reaches a log."""
 
-import hmac
 import json
-import os
-from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from anyio import CapacityLimiter, to_thread
-from fastapi import Depends, FastAPI, Request
-from fastapi.responses import JSONResponse, Response
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from anyio import BrokenWorkerProcess
+from fastapi import Depends, FastAPI, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from pydantic.json_schema import models_json_schema
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from smartreply.errors import SmartReplyError
-from smartreply.lines import id_of, learned_line, read_json, result_line
-from smartreply.mail.email import FieldError, email_from_json
-from smartreply.mail.limits import MAX_MESSAGE_BYTES, LimitError, check_limit
-from smartreply.server.schemas import LEARN, SUGGEST, Problem, Suggested
+from smartreply.lines import result_line
+from smartreply.mail.email import FieldError
+from smartreply.mail.limits import LimitError
+from smartreply.server.access import Access
+from smartreply.server.answers import Learned, Problem, Suggested
+from smartreply.server.lanes import Lanes
+from smartreply.server.metrics import Metrics, measured
+from smartreply.server.schemas import Learn, Options, Suggest, field_error, read_request
 from smartreply.server.suggesters import Suggesters
 
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
-Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+RAW = "message/rfc822"
+SCHEMA = "#/components/schemas/{model}"
+# FastAPI would hand requests and their errors to any OpenTelemetry collector that the environment names.
+NO_TELEMETRY: Any = dict.fromkeys(("tracing", "metrics", "logs", "auto_configure"), False)
 
 
-def create_app(suggesters: Suggesters, token: str | None = None, host: str = "localhost") -> FastAPI:
-    async def admit(request: Request, credentials: Credentials) -> None:
-        if token:
-            if not (credentials and hmac.compare_digest(credentials.credentials.encode(), token.encode())):
-                raise HTTPException(401, "a valid bearer token is required", {"WWW-Authenticate": "Bearer"})
-        # Without a token, a web page in the user's browser could otherwise read or teach a profile.
-        elif "origin" in request.headers or request.url.hostname not in (*LOOPBACK, host):
-            raise HTTPException(403, "without a token, only programs that address this server as localhost are served")
-
+def create_app(suggesters: Suggesters, access: Access) -> FastAPI:
     # The interactive pages would load scripts from elsewhere.
-    app = FastAPI(title="smartreply", version=version("smartreply"), docs_url=None, redoc_url=None)
-    for kind in (SmartReplyError, HTTPException, ClientDisconnect):
+    app = FastAPI(
+        title="smartreply", version=version("smartreply"), docs_url=None, redoc_url=None, telemetry=NO_TELEMETRY
+    )
+    lanes, metrics = Lanes(), Metrics()
+    app.add_middleware(measured, metrics)
+    for kind in (SmartReplyError, HTTPException, RequestValidationError, ClientDisconnect, BrokenWorkerProcess):
         app.add_exception_handler(kind, _problem)
-    guarded: dict[str, Any] = {"dependencies": [Depends(admit)], "responses": {"4XX": {"model": Problem}}}
-    cores = CapacityLimiter(os.cpu_count() or 1)
+    problems: Any = {"4XX": {"model": Problem}}
+    guarded: dict[str, Any] = {"dependencies": [Depends(access.admit)], "responses": problems}
 
-    async def answer(request: Request, work: Callable[[bytes], dict[str, Any]]) -> Response:
-        return _Json(await to_thread.run_sync(work, await _body(request), limiter=cores))
+    @app.post("/v1/suggest", response_model=Suggested, openapi_extra=_body(Suggest, RAW), **guarded)
+    async def suggest(request: Request, query: Annotated[Options, Query()]) -> Response:
+        """Three replies, or the reason for silence. A raw message gives its options in the query."""
 
-    @app.post("/v1/suggest", response_model=Suggested, openapi_extra=SUGGEST, **guarded)
-    async def suggest(request: Request, profile: str | None = None, force: str = "false") -> Response:
-        """Three replies, or the reason for silence. A raw message gives `profile` and `force` in the query."""
+        def work() -> Response:
+            result = suggesters.get(asked.profile).suggest(email, force=bool(asked.force))
+            metrics.suggested(asked.profile, email, result)
+            return _Json(result_line(result, asked.id))
 
-        def work(body: bytes) -> dict[str, Any]:
-            is_raw = request.headers.get("content-type", "").lower().startswith("message/rfc822")
-            fields = {} if is_raw else read_json(body)
-            email = body if is_raw else email_from_json(fields)
-            forced = fields.get("force", {"true": True, "false": False}.get(force, force))
-            if not isinstance(forced, bool | None):
-                raise FieldError("force", "must be true or false")
-            suggester = suggesters.get(fields.get("profile", profile))
-            return result_line(suggester.suggest(email, force=bool(forced)), id_of(fields))
+        is_raw = request.headers.get("content-type", "").lower().startswith(RAW)
+        async with lanes.received(request, partial(read_request, Suggest, query, is_raw)) as (asked, email):
+            return await lanes.run(work, asked.profile)
 
-        return await answer(request, work)
-
-    @app.post("/v1/learn", openapi_extra=LEARN, **guarded)
-    async def learn(request: Request, profile: str | None = None) -> Response:
+    @app.post("/v1/learn", response_model=Learned, openapi_extra=_body(Learn), **guarded)
+    async def learn(request: Request, query: Annotated[Options, Query()]) -> Response:
         """Learn from the reply that the user sent."""
 
-        def work(body: bytes) -> dict[str, Any]:
-            fields = read_json(body)
-            name = fields.get("profile", profile) if isinstance(fields, dict) else profile
-            return learned_line(suggesters.get(name), fields)
+        def work() -> Response:
+            suggesters.get(asked.profile).learn(email, asked.sent)
+            metrics.learned(asked.profile, email, asked.sent)
+            return _Json(asdict(Learned(asked.id)))
 
-        return await answer(request, work)
+        async with lanes.received(request, partial(read_request, Learn, query, False)) as (asked, email):
+            return await lanes.run(work, asked.profile, writes=True)
+
+    @app.get("/v1/pair", responses=problems)
+    async def pair(challenge: str) -> dict[str, str]:
+        """Under `--pair`: the HMAC-SHA256 of the challenge, keyed with the pairing code."""
+        return {"proof": access.proof(challenge)}
+
+    @app.get("/metrics", response_class=PlainTextResponse, **guarded)
+    async def prometheus() -> Response:
+        """Counts and times, in the text format of Prometheus."""
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:
         return {"status": "ok"}
 
+    _, bodies = models_json_schema([(Suggest, "validation"), (Learn, "validation")], ref_template=SCHEMA)
+    app.openapi()["components"]["schemas"] |= bodies["$defs"]
     return app
+
+
+def _body(kind: type[Suggest], *raw_types: str) -> dict[str, Any]:
+    """The routes read their bodies themselves, since FastAPI would read one of any size, and in the event loop."""
+    content = {"application/json": {"schema": {"$ref": SCHEMA.format(model=kind.__name__)}}}
+    content |= dict.fromkeys(raw_types, {"schema": {"type": "string", "format": "binary"}})
+    return {"requestBody": {"required": True, "content": content}}
 
 
 class _Json(JSONResponse):
@@ -84,17 +101,13 @@ class _Json(JSONResponse):
         return json.dumps(content).encode()
 
 
-async def _body(request: Request) -> bytes:
-    check_limit(int(request.headers.get("content-length", 0)), MAX_MESSAGE_BYTES, "bytes")
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        check_limit(len(body), MAX_MESSAGE_BYTES, "bytes")
-    return bytes(body)
-
-
-def _problem(_: Request, error: Exception) -> Response:
+async def _problem(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return _Json({"error": error.detail, "field": None}, error.status_code, error.headers)
+        return _Json(asdict(Problem(error.detail)), error.status_code, error.headers)
+    if isinstance(error, BrokenWorkerProcess):
+        return _Json(asdict(Problem("the process that reads large messages was stopped; try again")), 503)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        error = field_error(first | {"loc": first["loc"][1:]})
     status = 413 if isinstance(error, LimitError) else 422 if isinstance(error, FieldError) else 400
-    return _Json({"error": str(error), "field": getattr(error, "field", None)}, status)
+    return _Json(asdict(Problem(str(error), getattr(error, "field", None))), status)
