@@ -18,11 +18,12 @@ import apache_beam as beam
 
 from smartreply.errors import SmartReplyError
 from smartreply.lines import error_line, result_line
-from smartreply.mail.mailboxes import Item, is_wanted, no_mail
+from smartreply.mail.mailboxes import Item, Unread, is_wanted, no_mail
 from smartreply.mail.mailboxes.files import Piece
 from smartreply.suggester import Suggester
+from smartreply_pipelines.batch_output import check_out, parts_folder
 from smartreply_pipelines.jobs import beam_options, plan_loads, read_load, run_job
-from smartreply_pipelines.storage import create_file, open_file, scratch_folder
+from smartreply_pipelines.storage import create_file, open_file
 
 # Smaller than in preprocessing, because a message takes ten times as long here.
 LOAD_BYTES = 2 * 2**20
@@ -46,41 +47,55 @@ class Settings:
     """A worker outlives a job, and must not answer the next one with a model that has since been rebuilt."""
 
 
-def run_batch(mail: Sequence[str], out: str, settings: Settings, beam_args: Sequence[str] = ()) -> Counter[str]:
-    """Write a JSON line for each message, in the order of the mail, and count the lines by status."""
+@dataclass(frozen=True)
+class Outcome:
+    statuses: Counter[str] = field(default_factory=Counter)
+    """Of the lines written."""
+    unwanted: int = 0
+    unread: Unread = Unread()
+
+    def __add__(self, other: "Outcome") -> "Outcome":
+        return Outcome(self.statuses + other.statuses, self.unwanted + other.unwanted, self.unread + other.unread)
+
+
+def run_batch(mail: Sequence[str], out: str, settings: Settings, beam_args: Sequence[str] = ()) -> Outcome:
+    """Write a JSON line for each message, in the order of the mail."""
     options = beam_options(beam_args)
     loads = plan_loads(mail, LOAD_BYTES, LOAD_FILES)
-    _check_out(out, [piece for _, pieces in loads for piece in pieces])
+    inputs = [piece.path for _, pieces in loads for piece in pieces if not piece.error]
+    check_out(out, [*inputs, str(settings.profile)] if settings.profile else inputs)
     _suggester(settings)  # A bad model or option fails here, and not on every worker.
-    with scratch_folder(f"{out}.{settings.run}.parts") as parts:
+    with parts_folder(out, settings.run) as parts:
         done = run_job(loads, partial(_steps, settings=settings, parts=parts), options, parts)
-        statuses: Counter[str] = sum(done["statuses"], Counter())
-        if not statuses:
+        outcome = sum(done["outcomes"], Outcome())
+        if not outcome.statuses:
             raise no_mail(mail)
         with create_file(out) as whole:
             for number, _ in loads:
                 with open_file(f"{parts}/{number}") as part:
                     shutil.copyfileobj(part, whole)
-    return statuses
+    return outcome
 
 
 def _steps(loads: beam.PCollection, settings: Settings, parts: str) -> dict[str, beam.PCollection]:
-    return {"statuses": loads | "Suggest and write" >> beam.Map(_write_part, settings, parts)}
+    return {"outcomes": loads | "Suggest and write" >> beam.Map(_write_part, settings, parts)}
 
 
-def _write_part(load: tuple[int, Sequence[Piece]], settings: Settings, parts: str) -> Counter[str]:
+def _write_part(load: tuple[int, Sequence[Piece]], settings: Settings, parts: str) -> Outcome:
     """A part appears whole under its load's number, so a load that runs twice neither loses nor doubles a line."""
     number, pieces = load
     with _loading:
         suggester = _suggester(settings)
-    statuses: Counter[str] = Counter()
-    items, answer = filter(is_wanted, read_load(pieces)), partial(_line, suggester=suggester, force=settings.force)
+    outcome = Outcome()
+    items, answer = read_load(pieces), partial(_line, suggester=suggester, force=settings.force)
     with create_file(f"{parts}/{number}") as part, ThreadPoolExecutor(os.cpu_count()) as pool:
         while some := list(islice(items, AT_ONCE)):
-            for item, line in zip(some, pool.map(answer, some), strict=True):
+            wanted = list(filter(is_wanted, some))
+            outcome += Outcome(unwanted=len(some) - len(wanted))
+            for item, line in zip(wanted, pool.map(answer, wanted), strict=True):
                 part.write(json.dumps(line | {"source": item.source}).encode() + b"\n")
-                statuses[line["status"]] += 1
-    return statuses
+                outcome += Outcome(Counter([line["status"]]), unread=Unread.of(item) if "error" in line else Unread())
+    return outcome
 
 
 def _line(item: Item, suggester: Suggester, force: bool) -> dict[str, Any]:
@@ -96,11 +111,3 @@ def _line(item: Item, suggester: Suggester, force: bool) -> dict[str, Any]:
 def _suggester(settings: Settings) -> Suggester:
     """Once per worker process, however many loads and threads it gets."""
     return Suggester.load(settings.model, profile=settings.profile, me=settings.me, trigger_rate=settings.trigger_rate)
-
-
-def _check_out(out: str, inputs: Sequence[Piece]) -> None:
-    target = Path(out)
-    if target.exists() and not target.is_file():
-        raise SmartReplyError(f"{out}: --out must name a file")
-    if target.exists() and any(Path(piece.path).resolve() == target.resolve() for piece in inputs):
-        raise SmartReplyError(f"{out}: --out would overwrite mail that is being read")

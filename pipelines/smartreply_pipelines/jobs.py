@@ -19,9 +19,10 @@ from smartreply_pipelines.storage import create_file, list_anywhere, open_file, 
 
 Steps = Callable[[beam.PCollection], Mapping[str, beam.PCollection]]
 
-# Beam would log the traceback of an error that reaches the user as one line.
+# Beam would log the traceback of what reaches the user as one line, or none.
+_EXPECTED = (OSError, SmartReplyError, KeyboardInterrupt)
 logging.getLogger("apache_beam.runners.common").addFilter(
-    lambda record: not (record.exc_info and isinstance(record.exc_info[1], OSError))
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], _EXPECTED))
 )
 
 
@@ -61,11 +62,15 @@ def _running(options: PipelineOptions) -> Iterator[beam.Pipeline]:
     try:
         with pipeline:
             yield pipeline
-    except RuntimeError as error:
+    except (RuntimeError, SmartReplyError) as error:
         # Beam wraps what a step raises, but a full disk is the user's to mend.
-        if isinstance(error.__context__, OSError):
-            raise SmartReplyError(str(error).removeprefix("OSError: ")) from error
+        if isinstance(error.__context__, _EXPECTED):
+            raise _for_the_user(error.__context__) from None
         raise
+
+
+def _for_the_user(error: BaseException) -> BaseException:
+    return SmartReplyError(str(error)) if isinstance(error, OSError) else error
 
 
 def _named(value: Any, name: str) -> tuple[int, tuple[str, Any]]:

@@ -11,8 +11,10 @@ from filelock import FileLock, Timeout
 from smartreply.atomic import write_atomically
 from smartreply.decoding import decode
 from smartreply.errors import SmartReplyError
-from smartreply_pipelines.layout import STATE
+from smartreply_pipelines.layout import PREPROCESSED, STATE
+from smartreply_pipelines.preprocessing.drops import Drop
 from smartreply_pipelines.preprocessing.exclusion import addresses
+from smartreply_pipelines.preprocessing.tables import SUMMARY
 
 FORMAT = 1
 LOCK = ".smartreply.lock"
@@ -54,7 +56,9 @@ def record_stages(work: Path, stages: dict[str, str]) -> None:
 
 def excluded(work: Path, adding: Sequence[str] = ()) -> list[str]:
     """Everyone whom a build in this folder was told to leave out, so that a forgotten flag takes nobody back."""
-    file = work / EXCLUDED
+    file, summary = work / EXCLUDED, work / PREPROCESSED / SUMMARY
+    if not (adding or file.exists()) and summary.exists() and Drop.EXCLUDED.value[1].encode() in summary.read_bytes():
+        raise SmartReplyError(f"the last build left people out; name them with --exclude, or create an empty {file}")
     lines = decode(file.read_bytes()).splitlines() if file.exists() else []
     listed = addresses([line for line in lines if line.strip()], f"each line of {file}")
     people = sorted({*listed, *addresses(adding, "--exclude")})

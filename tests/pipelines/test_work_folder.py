@@ -15,3 +15,11 @@ def test_what_is_no_address_is_not_remembered(tmp_path):
     with pytest.raises(SmartReplyError, match="--exclude needs an email address"):
         excluded(tmp_path, adding=["Ann"])
     assert excluded(tmp_path) == []
+
+
+def test_a_lost_list_does_not_take_people_back(tmp_path):
+    (tmp_path / "preprocessed").mkdir()
+    summary = '{"dropped": [{"reason": "from or to an excluded address"}]}'
+    (tmp_path / "preprocessed" / "summary.json").write_text(summary)
+    with pytest.raises(SmartReplyError, match="left people out"):
+        excluded(tmp_path)

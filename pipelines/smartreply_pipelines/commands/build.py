@@ -7,8 +7,13 @@ import typer
 
 from smartreply.cli.options import MeOption
 from smartreply.errors import SmartReplyError
+from smartreply.mail.mailboxes import INCOMPLETE
+from smartreply.terminal import note
 from smartreply_pipelines.build import Build, Stage
 from smartreply_pipelines.commands.arguments import split_arguments
+from smartreply_pipelines.layout import PREPROCESSED
+from smartreply_pipelines.preprocessing.summary import unread_in
+from smartreply_pipelines.preprocessing.tables import read_summary
 
 
 def build(
@@ -34,3 +39,7 @@ def build(
         raise SmartReplyError("--out must be a local or mounted folder; only MAIL may be in a bucket")
     mail, beam_args = split_arguments(arguments)
     Build(mail, Path(out), me or (), exclude or (), seed, only_approved, beam_args).run(until)
+    if unread := unread_in(read_summary(Path(out, PREPROCESSED))):
+        note(f"The build lacks some of the mail. {unread}")
+    if unread.files:
+        raise typer.Exit(INCOMPLETE)

@@ -8,12 +8,13 @@ from hashlib import sha256
 from itertools import chain
 from typing import Any
 
-from smartreply.mail.mailboxes import find_files, no_mail
+from smartreply.mail.mailboxes import Unread, find_files, no_mail
 from smartreply.terminal import note
 from smartreply_pipelines.jobs import beam_options, plan_loads, run_job
 from smartreply_pipelines.preprocessing.drops import Drop
 from smartreply_pipelines.preprocessing.exclusion import addresses
 from smartreply_pipelines.preprocessing.owners import find_owners
+from smartreply_pipelines.preprocessing.scan import ERRORS_SHOWN, Scanned
 from smartreply_pipelines.preprocessing.shards import write_shard
 from smartreply_pipelines.preprocessing.splits import last_moments
 from smartreply_pipelines.preprocessing.steps import clean_messages, make_examples, split_and_count
@@ -44,16 +45,18 @@ def preprocess(
 
         scanned = run(loads, partial(clean_messages, to=messages, me=me, exclude=exclude))["scanned"]
         counts = add_counts(result.drops + Counter(messages=result.messages) for result in scanned)
-        error = min((error for result in scanned for error in result.errors), default=None)
+        unread = sum((result.unread for result in scanned), Unread())
+        errors = [error for _, error in sorted(chain.from_iterable(result.errors for result in scanned))[:ERRORS_SHOWN]]
         if counts["messages"] == counts[Drop.UNREADABLE.name]:
-            raise no_mail(mail, error)
+            raise no_mail(mail, next(iter(errors), None))
+        _warn(scanned, errors, exclude)
         owners = find_owners((tally for result in scanned for tally in result.tallies), me)
 
         shards = sorted(result.shard for result in scanned if result.shard)
         made = run(shards, partial(make_examples, messages=messages, to=unsplit, owners=owners, seed=seed))
         counts = add_counts([counts, *made["counts"]])
         if not counts["pairs"]:
-            raise no_replies(counts)
+            raise no_replies(counts, unread)
 
         for name in (SUMMARY, *SCHEMAS):
             remove(f"{out}/{name}")
@@ -61,16 +64,23 @@ def preprocess(
         last = partial(split_and_count, unsplit=unsplit, to=f"{out}/examples", ends=ends, seed=seed)
         counted = run(sorted(made["shards"]), partial(last, single_mailbox=owners.is_single))
 
-    summary = summarize(add_counts([counts, *counted["counts"]]), owners.addresses())
+    summary = summarize(add_counts([counts, *counted["counts"]]), owners.addresses(), unread)
     _write_small_tables(out, counted, summary)
     note(report(summary))
-    if error:
-        note(f"One of the unreadable: {error}")
+
+
+def _warn(scanned: Sequence[Scanned], errors: Sequence[str], exclude: Sequence[str]) -> None:
+    for error in errors:
+        note(f"Skipped {error}")
+    for person in sorted(set(exclude).difference(*(result.excluded for result in scanned))):
+        note(f"Warning: no message names the excluded address {person}; check its spelling")
+    if undated := sum(result.undated for result in scanned):
+        note(f"Warning: {undated:,} dates are unreadable, or in doubt as 01/02/2026 is; write them as 2026-02-01")
 
 
 def fingerprint(mail: Sequence[str]) -> str:
-    """Changes when a file comes, goes, grows or is written to. No file is read for it."""
-    files = [(file.name, file.size, file.modified) for file in find_files(mail, list_anywhere)]
+    """Changes when a file comes, goes, grows, is written to or becomes readable. No file is read for it."""
+    files = [(file.name, file.size, file.modified, file.error) for file in find_files(mail, list_anywhere)]
     return sha256(json.dumps(files).encode()).hexdigest()
 
 

@@ -14,6 +14,7 @@ from smartreply.mail.names import known_names
 from smartreply.mail.quotes import quoted_original
 from smartreply.text.language import is_english
 from smartreply_pipelines.preprocessing.drops import Drop
+from smartreply_pipelines.preprocessing.exclusion import named_in
 from smartreply_pipelines.preprocessing.keys import (
     digest,
     epoch,
@@ -71,17 +72,19 @@ def describe(item: Item, exclude: Collection[str]) -> dict[str, Any] | Drop:
 
 
 def _row(item: Item, email: Email, original: Email | None, exclude: Collection[str]) -> dict[str, Any]:
-    envelope = _envelope(item, email, exclude)
+    excluded = named_in(email, exclude, item.head)
+    envelope = _envelope(item, email, bool(excluded))
     row = {"subject": email.subject, "text": email.text, "quoted_subject": "", "quoted_text": ""}
     names = known_names(email)
     if original:
-        envelope = _with_quote(envelope, email, original, exclude)
+        quoted = named_in(original, exclude)
+        envelope, excluded = _with_quote(envelope, email, original, bool(quoted)), excluded | quoted
         row |= {"quoted_subject": original.subject or email.subject, "quoted_text": original.text}
         names |= known_names(original)
-    return envelope._asdict() | row | {"names": sorted(names)}
+    return envelope._asdict() | row | {"names": sorted(names), "excluded": sorted(excluded)}
 
 
-def _envelope(item: Item, email: Email, exclude: Collection[str]) -> Envelope:
+def _envelope(item: Item, email: Email, is_excluded: bool) -> Envelope:
     own_ids, parents, references = (
         message_ids(email.header(name)) for name in ("message-id", "in-reply-to", "references")
     )
@@ -105,11 +108,11 @@ def _envelope(item: Item, email: Email, exclude: Collection[str]) -> Envelope:
         topic=gist(item.email.text) if item.email and item.reply else topic(email.subject),
         is_reply=bool(parents or references) or says_reply(email.subject),
         gist=gist(email.text),
-        drop=_drop(email, exclude),
+        drop=_drop(email, is_excluded),
     )
 
 
-def _with_quote(envelope: Envelope, reply: Email, original: Email, exclude: Collection[str]) -> Envelope:
+def _with_quote(envelope: Envelope, reply: Email, original: Email, is_excluded: bool) -> Envelope:
     # A quote often gives a mere name. The reply goes to that person, and has the address.
     named = [mailbox for mailbox in reply.to if _names(original.sender, mailbox)]
     return envelope._replace(
@@ -119,12 +122,12 @@ def _with_quote(envelope: Envelope, reply: Email, original: Email, exclude: Coll
         quoted_sender=_person([*named, *reply.to, original.sender][0]),
         quoted_date=epoch(original.date),
         quoted_direct=_names(" ".join(original.to), reply.sender) if original.to and not envelope.in_table else None,
-        quoted_drop=_drop(original, exclude),
+        quoted_drop=_drop(original, is_excluded),
     )
 
 
-def _drop(email: Email, exclude: Collection[str]) -> str | None:
-    if exclude and any(address(mailbox) in exclude for mailbox in (email.sender, *email.to, *email.cc)):
+def _drop(email: Email, is_excluded: bool) -> str | None:
+    if is_excluded:
         return Drop.EXCLUDED.name
     if is_automated(email):
         return Drop.AUTOMATED.name

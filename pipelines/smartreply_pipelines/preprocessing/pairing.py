@@ -27,8 +27,9 @@ def share_topic(entries: Iterable[Entry]) -> Iterator[tuple[int, Entry]]:
 
 def pair(entries: Iterable[Entry]) -> Paired:
     copies = sorted(entries, key=_in_time)
-    # Of several copies, the last is one whose reader is known.
-    messages = list({entry.identity: entry for entry in copies}.values())
+    # Of several copies, the last is one whose reader is known. But only the sender's shows an excluded person in Bcc.
+    excluded = [copy for copy in copies if copy.drop == Drop.EXCLUDED.name]
+    messages = list({entry.identity: entry for entry in (*copies, *excluded)}.values())
     by_identity = {message.identity: message for message in messages}
     by_id = {copy.message_id: by_identity[copy.identity] for copy in copies if copy.message_id}
     parents, doubtful = _find_parents(messages, by_id)

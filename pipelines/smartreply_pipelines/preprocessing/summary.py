@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from smartreply.errors import SmartReplyError
+from smartreply.mail.mailboxes import Unread
 from smartreply_pipelines.preprocessing.drops import Drop
 from smartreply_pipelines.preprocessing.tables import SPLITS, VERSION
 
@@ -18,7 +20,7 @@ def add_counts(counts: Iterable[Counter[str]]) -> Counter[str]:
     return total
 
 
-def summarize(counts: Counter[str], owners: Sequence[str]) -> dict[str, Any]:
+def summarize(counts: Counter[str], owners: Sequence[str], unread: Unread) -> dict[str, Any]:
     pairs, unanswered = ({split: counts[f"{kind} {split}"] for split in SPLITS} for kind in ("pairs", "unanswered"))
     drops = counts + Counter({Drop.REPEATED.name: counts["found"] - counts["pairs"] - counts["unanswered"]})
     return {
@@ -32,15 +34,20 @@ def summarize(counts: Counter[str], owners: Sequence[str]) -> dict[str, Any]:
         ],
         "pairs": pairs,
         "unanswered": unanswered,
+        "unread": asdict(unread),
     }
 
 
-def no_replies(counts: Counter[str]) -> SmartReplyError:
+def unread_in(summary: dict[str, Any]) -> Unread:
+    return Unread(**summary.get("unread", {}))
+
+
+def no_replies(counts: Counter[str], unread: Unread) -> SmartReplyError:
     most = max(Drop, key=lambda drop: counts[drop.name])
     dropped = f" ({counts[most.name]:,} dropped: {most.value[1]})" if counts[most.name] else ""
     return SmartReplyError(
         f"no replies found among {counts['messages']:,} messages{dropped}; "
-        'include the sent mail, or give a table a "reply" column'
+        'include the sent mail, or give a table a "reply" column' + (f". {unread}" if unread else "")
     )
 
 
@@ -53,4 +60,4 @@ def report(summary: dict[str, Any]) -> str:
     for kind in ("pairs", "unanswered"):
         splits = ", ".join(f"{count:,} {split}" for split, count in summary[kind].items())
         lines.append(f"{sum(summary[kind].values()):>11,}  {kind:<12}{splits}")
-    return "\n".join(lines)
+    return "\n".join([*lines, str(unread_in(summary))])

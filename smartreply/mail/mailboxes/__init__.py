@@ -10,8 +10,9 @@ from smartreply.mail.mailboxes.files import Piece, list_files
 from smartreply.mail.mailboxes.formats import advice, read_piece
 from smartreply.mail.mailboxes.item import Item
 from smartreply.mail.mailboxes.roles import UNWANTED, labelled_role
+from smartreply.mail.mailboxes.unread import INCOMPLETE, Unread
 
-__all__ = ["Item", "find_files", "is_wanted", "no_mail", "read_mail"]
+__all__ = ["INCOMPLETE", "Item", "Unread", "find_files", "is_wanted", "no_mail", "read_mail"]
 
 
 def read_mail(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Item]:

@@ -7,16 +7,25 @@ from typing import IO
 
 from smartreply.mail.limits import MAX_MESSAGE_BYTES
 
-# Many programs leave "From " in a body unescaped, so a postmark must look like one and have a header below it:
-# "From ann@example.com Mon Jan  5 10:00:00 2026", "From 17@xxx Mon Jan 05 10:00:00 +0000 2026", "From - ", "From ".
-_POSTMARK = re.compile(
-    rb"\nFrom (?:"
-    rb"[^\n]{0,200}?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? {1,2}(?:\w{3} {1,2}\d\d?|\d\d? \w{3} \d{4}) {1,2}\d\d?:\d\d"
-    rb"[^\n]{0,60}|(?:-|MAILER-DAEMON|[^\s@]{1,100}@\S{1,100})? {0,2}\r?"
-    rb")(?=\n>?[\w-]{1,80}(?::|(?<=From) ))"
+MAIL_HEADER = (
+    rb"(?i:from|to|subject|date|received|return-path|delivered-to|message-id|mime-version|content-type|x-[\w-]{1,80}):"
 )
+
+# Many programs leave "From " in a body unescaped, so a postmark must look like one and have a header below it.
+_USUAL = (
+    # "From ann@example.com Mon Jan  5 10:00:00 2026", "From 17@xxx Mon Jan 05 10:00:00 +0000 2026", "From - ", "From "
+    rb"(?:[^\n]{0,200}?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? {1,2}(?:\w{3} {1,2}\d\d?|\d\d? \w{3} \d{4}) {1,2}\d\d?:\d\d"
+    rb"[^\n]{0,60}|(?:-|MAILER-DAEMON|[^\s@]{1,100}@\S{1,100})? {0,2}\r?)(?=\n>?[\w-]{1,80}(?::|(?<=From) ))"
+)
+_HOME_MADE = (
+    # "From nobody", "From ann 2026-01-05 10:00": a login or address, and any date. Only a mail header may follow.
+    rb"(?:[a-z<\"-]\S{0,100}|[^\s@]{1,100}@\S{1,100}|MAILER-DAEMON)"
+    rb"(?:(?: {1,2}\S{3,9}){0,2} {1,2}\d[\w:./+-]{0,34}(?: {1,2}(?:[\d+-][\d:]{0,8}|[A-Z]\w{1,3})){0,5})? {0,2}\r?"
+    rb"(?=\n(?:" + MAIL_HEADER + rb"|[A-Z]\w{0,20}-[A-Z][\w-]{0,40}:))"
+)
+_POSTMARK = re.compile(rb"\nFrom (?:" + _USUAL + rb"|" + _HOME_MADE + rb")")
 _LONGEST_POSTMARK = 512
-_ESCAPED = re.compile(rb"\n>(>*+From )")
+_ESCAPED = re.compile(rb"\n>(>*From )")
 
 
 def split_mbox(

@@ -3,7 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -11,8 +10,10 @@ from smartreply.mail.email import Email
 
 UNWANTED = ("spam", "trash", "draft", "chat")
 
-# Maildir++ writes ".INBOX.Sent", Thunderbird "Sent.sbd/2025", an export "Sent.mbox.gz".
-_BETWEEN_NAMES = re.compile(r"[/.]")
+# A dot parts the names of folders in ".INBOX.Sent" and "[Gmail].Sent Mail", but not in "li.bin" or "chat.example.com".
+_DOTTED = re.compile(r"(?:inbox|\[[^]]*\])?\.", re.IGNORECASE)
+# "Sent.sbd/2025", "Sent.mbox.gz", "Sent.2025".
+_SUFFIXES = re.compile(r"(?:\.(?:mbox|mbx|mbs|sbd|txt|bak|old|zip|tar|t?gz|t?bz2|t?xz|\d+))+$", re.IGNORECASE)
 _MAILDIR_FLAGS = re.compile(r"[:;!]2,([A-Za-z]*)$")
 # Thunderbird leaves a deleted or moved message in the file, with bit 8 set, until the folder is compacted.
 _EXPUNGED = re.compile(r"[0-9a-f]{3}[89a-f]")
@@ -22,8 +23,13 @@ def labelled_role(email: Email) -> str:
     """What the marks of Gmail and Thunderbird say, which keep wanted and unwanted mail in one file."""
     if _EXPUNGED.fullmatch(email.header("x-mozilla-status").strip().lower()):
         return "trash"
-    labels = email.header("x-gmail-labels")
-    return _role(labels.split(",")) if labels else ""
+    labels = set(map(_spelling, email.header("x-gmail-labels").split(",")))
+    # Users make labels too. In an English account "Concept" is theirs, and what was sent or received is no draft.
+    if labels & _names()["english_only"]:
+        labels &= _names()["english_roles"] | _names()["inbox"]
+    if labels & (_names()["sent"] | _names()["inbox"]):
+        labels -= _names()["draft"]
+    return _role(labels)
 
 
 def flagged_role(file_name: str) -> str:
@@ -34,16 +40,20 @@ def flagged_role(file_name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def folder_role(path: str) -> str:
-    return _role(_BETWEEN_NAMES.split(path))
+    folders = (_SUFFIXES.sub("", folder) for folder in path.split("/"))
+    names = (name for folder in folders for name in (folder.split(".") if _DOTTED.match(folder) else [folder]))
+    return _role(set(map(_spelling, names)))
 
 
-def _role(names: Iterable[str]) -> str:
-    spelt = (unicodedata.normalize("NFC", name).lower().replace("_", " ").strip(' "\t\r\n') for name in names)
-    roles = {_roles().get(name) for name in spelt}
-    return next((role for role in (*UNWANTED, "sent") if role in roles), "")
+def _spelling(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower().replace("_", " ").strip(' "\t\r\n')
+
+
+def _role(names: set[str]) -> str:
+    return next((role for role in (*UNWANTED, "sent") if names & _names()[role]), "")
 
 
 @cache
-def _roles() -> dict[str, str]:
+def _names() -> dict[str, set[str]]:
     lists = tomllib.loads(Path(__file__).with_name("roles.toml").read_text(encoding="utf-8"))
-    return {name.strip(): role for role, names in lists.items() for name in names.split(",")}
+    return {kind: {name.strip() for name in names.split(",")} for kind, names in lists.items()}

@@ -1,10 +1,13 @@
+import errno
 import gzip
+import io
 import mailbox
 import shutil
 import subprocess
 import sys
 import zipfile
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +15,7 @@ from smartreply import SmartReplyError
 from smartreply.mail.mailboxes import find_files, read_mail
 from smartreply.mail.mailboxes.files import share_out
 from smartreply.mail.mailboxes.formats import read_piece
+from smartreply.mail.mailboxes.source import ReadFailure
 
 TEXTS = ["Can you come at noon?", "The plan changed.\nFrom now on we meet at the café.", "Is the report ready?"]
 
@@ -45,7 +49,23 @@ def maildir(folder):
     for number, text in enumerate(TEXTS):
         write(folder / "Maildir" / "cur" / f"176760{number}.M1P2.example.com:2,S", raw(text))
     write(folder / "Maildir" / "dovecot-uidlist", b"3 V1 N4\n")
+    write(folder / "Maildir" / "tmp" / "1767609000.M1P2.example.com", raw("Not yet deliv"))
     return folder / "Maildir"
+
+
+def apple(folder):
+    for number, text in enumerate(TEXTS):
+        content = b"%-10d\n%s<?xml?>\n<plist/>\n" % (len(raw(text)), raw(text))
+        write(folder / "INBOX.mbox" / "7C1E" / "Data" / str(number) / "Messages" / f"{number}.emlx", content)
+    return folder / "INBOX.mbox"
+
+
+def named_like_indexes(folder):
+    write(folder / "mail" / "courier delay.eml", raw(TEXTS[0]))
+    write(folder / "mail" / "subscriptions", as_mbox(*map(raw, TEXTS[1:])))
+    write(folder / "mail" / "courierimapuiddb", b"1 2 3")
+    write(folder / "mail" / "._a.csv", b"\0\5")
+    return folder / "mail"
 
 
 def thunderbird(folder):
@@ -85,6 +105,8 @@ FORMS = {
     "escaped": escaped,
     "eml": emls,
     "maildir": maildir,
+    "apple": apple,
+    "named like indexes": named_like_indexes,
     "thunderbird": thunderbird,
     "zip": zipped,
     "tar": partial(archive, "tar", maildir),
@@ -98,6 +120,7 @@ def test_every_form_gives_the_same_mail(form, tmp_path):
     items = list(read_mail([FORMS[form](tmp_path)]))
     assert [item.error or item.email.text for item in items] == TEXTS
     assert len({item.source for item in items}) == len(TEXTS)
+    assert len({item.folder for item in items}) == 1 or form == "named like indexes"
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -121,6 +144,14 @@ def test_takeout_labels_skip_unwanted_mail_and_mark_sent_mail_in_any_language(tm
     assert [(item.email.text, item.role) for item in read_mail([path])] == [("0", ""), ("5", "sent"), ("6", "sent")]
 
 
+@pytest.mark.parametrize(
+    ("labels", "role"),
+    [("Sent,Concept", "sent"), ("Inbox,Templates", ""), ("Archived,Junk", ""), ("Gesendet,Draft", "sent")],
+)
+def test_a_users_own_label_hides_no_mail(labels, role, tmp_path):
+    assert [x.role for x in read_mail([write(tmp_path / "a.eml", raw("Hi", f"X-Gmail-Labels: {labels}"))])] == [role]
+
+
 def test_what_thunderbird_deleted_but_left_in_the_file_is_skipped(tmp_path):
     path = write(
         tmp_path / "Inbox", as_mbox(raw("Gone", "X-Mozilla-Status: 0009"), raw("Here", "X-Mozilla-Status: 0001"))
@@ -136,6 +167,12 @@ def test_what_thunderbird_deleted_but_left_in_the_file_is_skipped(tmp_path):
         ("cur/1:2,ST", "trash"),
         ("Junk/1.eml", "spam"),
         ("consent/spam.eml", ""),
+        ("li.bin/inbox/1.", ""),
+        ("chat.example.com/INBOX/1.eml", ""),
+        ("INBOX.Trash/1.eml", "trash"),
+        ("[Gmail].Sent Mail/cur/1:2,S", "sent"),
+        ("Sent.sbd/2025/1.eml", "sent"),
+        ("Sent Messages.mbox/1.eml", "sent"),
     ],
 )
 def test_folders_below_the_path_given_tell_a_role(name, role, tmp_path):
@@ -143,7 +180,9 @@ def test_folders_below_the_path_given_tell_a_role(name, role, tmp_path):
     assert [item.role for item in read_mail([tmp_path / "drafts" / "mail"])] == [role]
 
 
-@pytest.mark.parametrize(("name", "tool"), [("a.pst", "readpst"), ("a.MSG", "msgconvert"), ("a.xlsx", "CSV")])
+@pytest.mark.parametrize(
+    ("name", "tool"), [("a.pst", "readpst"), ("a.MSG", "msgconvert"), ("a.xlsx", "CSV"), ("a.7z", "unpack")]
+)
 def test_a_file_that_needs_converting_says_how(name, tool, tmp_path):
     path = write(tmp_path / name, b"\xd0\xcf\x11\xe0")
     with pytest.raises(SmartReplyError, match=tool):
@@ -175,6 +214,47 @@ def test_a_damaged_file_is_reported_and_the_rest_is_read(name, content, cause, t
 def test_a_link_to_a_folder_above_is_not_followed(tmp_path):
     (emls(tmp_path) / "up").symlink_to(tmp_path)
     assert len(list(read_mail([tmp_path]))) == len(TEXTS)
+
+
+def test_what_cannot_be_opened_is_reported_and_the_rest_is_read(tmp_path, monkeypatch):
+    def refusing(call):
+        def refuse(path, *given, **named):
+            if path.name in ("lost+found", "locked"):
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return call(path, *given, **named)
+
+        return refuse
+
+    mail = emls(tmp_path)
+    (mail / "dangling").symlink_to("nowhere")
+    (mail / "loop").symlink_to("loop")
+    (mail / "lost+found").mkdir()
+    write(mail / "locked", MBOX)
+    for name in ("open", "iterdir"):  # Modes would not stop root.
+        monkeypatch.setattr(Path, name, refusing(getattr(Path, name)))
+    found = [Path(item.source).name if item.is_file else item.email.text for item in read_mail([mail])]
+    assert found == [*TEXTS, "dangling", "locked", "loop", "lost+found"]
+
+
+@pytest.mark.parametrize("change", [Path.unlink, lambda path: path.write_bytes(MBOX[:150])])
+def test_a_mailbox_that_vanishes_or_shrinks_fails_the_read(change, tmp_path):
+    *_, [last] = share_out(find_files([str(write(tmp_path / "a.mbox", MBOX))]), most_bytes=100, most_files=1)
+    change(tmp_path / "a.mbox")
+    with pytest.raises(ReadFailure, match="a.mbox: reading failed"):
+        list(read_piece(last, partial(open, mode="rb")))
+
+
+@pytest.mark.parametrize("form", ["mbox", "gz", "zip", "tar.gz"])
+def test_a_failing_disk_is_not_taken_for_a_damaged_file(form, tmp_path):
+    class Failing(io.FileIO):
+        def read(self, size):
+            if self.tell():
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(min(size, 100))
+
+    [piece] = find_files([str(FORMS[form](tmp_path))])
+    with pytest.raises(ReadFailure, match="Input/output error"):
+        list(read_piece(piece, Failing))
 
 
 def test_a_missing_path_and_a_folder_without_mail_are_errors(tmp_path):

@@ -16,6 +16,12 @@ POSTMARKS = [
     b"From MAILER-DAEMON Mon, 05 Jan 2026 10:00:00 GMT",
     b"From ann@example.com",
     b"From ",
+    b"From nobody",
+    b"From ann@example.com 2026-01-05T10:00:00+01:00",
+    b"From MAILER-DAEMON 2026-01-05 10:00:00 UTC",
+    b"From root 05/01/2026 10:00 AM",
+    b"From - Jan  5 10:00:00 2026",
+    b"From ann lun. janv. 5 10:00:00 2026",
 ]
 LINES = [b"", b"From here on", b">From me", b"From", b"Subject: no header", b"x" * 700, *POSTMARKS]
 BODIES = st.lists(st.sampled_from(LINES) | st.binary(max_size=20).map(lambda line: re.sub(rb"[\r\n]", b"", line)))
@@ -53,6 +59,10 @@ def test_a_cut_at_any_byte_loses_and_doubles_nothing():
     [
         b"From now on we meet on Mondays.\nAgenda: the budget",
         b"From 10:30 until noon\nWhere: room 4",
+        b"From London\nTo: Paris",
+        b"From tomorrow\nRoom: 4",
+        b"From 2026-01-05\nTo: 2026-01-09",
+        b"From week 12 we are closed.\nDate: to follow",
         b"From Mon Jan 5 10:00 I am away.\nCall me.",
     ],
 )

@@ -53,6 +53,35 @@ def test_an_excluded_person_leaves_nothing_behind(mail):
     assert [row["text"] for row in mail.run(exclude=["Bo <BO@example.com>"])["examples"]] == ["Is the budget final?"]
 
 
+def test_exclusion_reads_every_header_of_every_copy_and_warns_of_an_unknown_address(mail, capsys):
+    mail.exchange("jimbo", "Is the budget final?", "It is.", 1)
+    hidden = [{"Bcc": "bo@example.com"}, {"X_Original_Sender": "Bo@example.com"}]
+    hidden += [{"Cc": "cy@example.com\nCc: bo@example.com"}]
+    for number, headers in enumerate(hidden):
+        question = "ann", "robin", f"Test {number}", f"Did result {number} come?", 2
+        mail.add("ann/sent", *question, **headers)
+        asked = mail.add("robin/inbox", *question)
+        mail.add("robin/sent", "robin", "ann", f"Re: Test {number}", "It did.", 3, In_Reply_To=asked)
+    examples = mail.run(exclude=["bo@example.com", "typo@example.com"])["examples"]
+    assert [row["text"] for row in examples] == ["Is the budget final?"]
+    [warning] = [line for line in capsys.readouterr().err.splitlines() if line.startswith("Warning")]
+    assert "typo@example.com" in warning
+
+
+def test_the_last_line_counts_what_was_not_read_and_mending_it_changes_the_fingerprint(mail, capsys):
+    mail.exchange("ann", "Is the budget final?", "It is.", 1, owner="robin")
+    mail.add("caf\udce9", "bo", "robin", "Menu", "Here is the menu.", 1, Date="01/02/2026")
+    (mail.folder / "mail" / "empty.eml").touch()
+    (mail.folder / "mail" / "old").symlink_to(mail.folder / "unmounted")
+    assert mail.run()["summary"]["unread"] == {"messages": 1, "files": 1}
+    said = capsys.readouterr().err
+    assert said.endswith("Not read: 1 message, and all or part of 1 file or folder\n")
+    assert "mail/old: cannot be opened" in said and "1 dates are unreadable" in said
+    before = fingerprint([str(mail.folder / "mail")])
+    (mail.folder / "unmounted").mkdir()
+    assert fingerprint([str(mail.folder / "mail")]) != before
+
+
 def test_the_owner_of_unmarked_mail_is_found_or_set(mail):
     for day, person in enumerate(["ann", "bo", "cy"]):
         original = mail.add("all", person, "robin", f"Box {day}", f"Is box {day} packed?", day)
