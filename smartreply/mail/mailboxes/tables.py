@@ -2,14 +2,13 @@
 
 import csv
 import io
-import json
-import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice, repeat
 from typing import Any
 
 from smartreply.errors import SmartReplyError
+from smartreply.lines import read_json
 from smartreply.mail.email import Email, email_from_json
 from smartreply.mail.mailboxes.columns import columns, csv_columns, fields_of
 from smartreply.mail.mailboxes.dates import with_iso_dates
@@ -71,16 +70,12 @@ def _cells(text: str, delimiter: str) -> list[str]:
 
 def _json_item(line: Line, source: str) -> Item:
     try:
-        record = None if line.error else json.loads(line.text, parse_constant=_finite, parse_float=_finite)
-    except (ValueError, RecursionError):
-        record = None
+        record = None if line.error else read_json(line.text.encode())
+    except SmartReplyError as error:
+        return Item(f"{source}:{line.number}", error=str(error))
     if not isinstance(record, dict):
         return Item(f"{source}:{line.number}", error=line.error or "the line is not a JSON object")
     return _item(fields_of(record, columns(record)), source, line.number)
-
-
-def _finite(number: str) -> float | None:
-    return float(number) if math.isfinite(float(number)) else None
 
 
 def _item(fields: Mapping[str, Any], table: str, line: int) -> Item:
