@@ -1,6 +1,11 @@
 """The response set with a reviewer's decisions applied, and its way into the model."""
 
-from dataclasses import dataclass
+import tempfile
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import cached_property
 from pathlib import Path
 
 from smartreply.errors import SmartReplyError
@@ -21,6 +26,7 @@ class Reply:
 
     member: Member
     text: str
+    title: str
     intent: str
     status: Status
     seed: bool
@@ -29,14 +35,31 @@ class Reply:
     """The graph's score for this intent; 0 if a reviewer put it where the graph would not."""
 
     @property
+    def id(self) -> str:
+        return self.member.id
+
+    @cached_property
+    def wording(self) -> str:
+        return wording(self.text)
+
+    @property
     def origin(self) -> Origin:
-        """A sentence that a reviewer reworded is the reviewer's."""
-        is_as_found = self.member.origin == "answer" or normalize(self.text) == normalize(self.member.text)
+        """What has a title is an answer, and a sentence that a reviewer reworded is the reviewer's."""
+        if self.title or self.member.origin == "answer":
+            return "answer"
+        is_as_found = self.text == self.member.text or self.wording == wording(self.member.text)
         return self.member.origin if is_as_found else "added"
 
     @property
     def waits(self) -> bool:
         return bool(self.intent) and self.member.proposed and self.status == "unreviewed"
+
+    @property
+    def answered(self) -> bytes:
+        """What a sentence once answered says nothing about one that keeps less than half of its words."""
+        if self.origin == "added" and SequenceMatcher(None, self.text.split(), self.member.text.split()).ratio() < 0.5:
+            return b""
+        return self.member.answered
 
 
 class Curated:
@@ -44,22 +67,25 @@ class Curated:
 
     def __init__(self, found: ResponseSet, decisions: Decisions) -> None:
         self.found, self.decisions = found, decisions
-        self.replies: dict[str, Reply] = {}
-        self.intents: dict[str, Intent] = {}
-        self._ids: dict[str, str] = {}
-        self._bundled = {response.id for response in seed_responses()}
-        members = {member.id: member for member in found.members}
-        members |= {id: Member(id, decided.text) for id, decided in decisions.replies.items() if id not in members}
-        for member in members.values():
-            self._place(member)
+        self._bundled = {response.id: response.intent for response in seed_responses()}
+        self._members = {member.id: member for member in found.members}
+        self.refresh()
 
     @classmethod
     def read(cls, work: Path) -> "Curated":
         return cls(read_set(work / "responses"), read_decisions(work))
 
+    def refresh(self) -> None:
+        """For a change to the decisions that did not go through `decide`."""
+        self.replies: dict[str, Reply] = {}
+        self.intents: dict[str, Intent] = {}
+        self._ids: dict[str, list[str]] = defaultdict(list)
+        for id in self._members | self.decisions.replies:
+            self._place(id)
+
     def reply(self, id: str) -> Reply:
         if id not in self.replies:
-            raise SmartReplyError(f"no reply has the id {id!r}; a build may have changed the set")
+            raise SmartReplyError(f"no reply has the id {id!r}; it was deleted, or a build changed the set")
         return self.replies[id]
 
     def intent(self, name: str) -> Intent:
@@ -70,27 +96,42 @@ class Curated:
     def members_of(self, name: str) -> list[Reply]:
         return [reply for reply in self.replies.values() if reply.intent == name]
 
-    def id_of(self, text: str) -> str | None:
+    def worded(self, text: str) -> Reply | None:
         """The reply that is worded so at present."""
-        id = self._ids.get(normalize(text))
-        return id if id and normalize(self.replies[id].text) == normalize(text) else None
+        ids = self._ids.get(wording(text))
+        return self.replies[ids[0]] if ids else None
 
-    def decide(self, id: str, decision: Decision) -> None:
-        member = self.replies[id].member if id in self.replies else Member(id, decision.text)
-        self.decisions.replies[id] = decision
-        if member.form and decision == Decision(text=member.text):  # It says nothing that the graph does not.
-            del self.decisions.replies[id]
-        self._place(member)
+    def as_found(self, id: str) -> Decision | None:
+        """The decision that leaves a reply as the build made it, if a build made it."""
+        member = self._members.get(id)
+        return _undecided(member) if member and member.origin != "added" else None
+
+    def found_intent(self, member: Member) -> str:
+        """A propagation leaves a bundled reply wherever a reviewer had it at the time."""
+        return self._bundled.get(member.id, member.intent)
+
+    def decision(self, id: str) -> Decision:
+        reply = self.reply(id)
+        described = {"title": reply.title, "origin": reply.member.origin, "proposed": reply.member.proposed}
+        return self.decisions.replies.get(id, _undecided(reply.member)).model_copy(update=described)
+
+    def decide(self, id: str, decision: Decision | None) -> None:
+        """None takes back what was decided, and so deletes a reply that a reviewer wrote."""
+        if decision is None or decision == self.as_found(id):
+            self.decisions.replies.pop(id, None)
+        else:
+            self.decisions.replies[id] = decision
+        self._place(id)
 
     def served(self) -> list[Response]:
         allowed = ("approved",) if self.decisions.only_approved else ("approved", "unreviewed")
         # A block holds for the words, whichever reply has come to carry them.
-        taken = {normalize(reply.text) for reply in self.replies.values() if reply.status == "blocked"}
+        taken = {reply.wording for reply in self.replies.values() if reply.status == "blocked"}
         responses = []
         for reply in self.replies.values():
             is_allowed = reply.intent and reply.status in allowed and not reply.waits
-            if is_allowed and normalize(reply.text) not in taken and not holds_secret(reply.text):
-                taken.add(normalize(reply.text))
+            if is_allowed and reply.wording not in taken and not any(map(holds_secret, (reply.text, reply.title))):
+                taken.add(reply.wording)
                 responses.append(self._response(reply))
         return responses
 
@@ -105,21 +146,44 @@ class Curated:
         return sorted(texts)
 
     def _response(self, reply: Reply) -> Response:
-        member, intent = reply.member, self.intents[reply.intent]
-        described = (member.id, reply.text, reply.intent, intent.act, intent.polarity)
-        return Response(*described, member.count, reply.origin, member.title, member.answered)
+        intent = self.intents[reply.intent]
+        # The intent keeps its own act, which so comes back with its polarity.
+        neutral_act = "inform" if intent.act in ("yes", "no") else intent.act
+        act = {"positive": "yes", "negative": "no"}.get(intent.polarity, neutral_act)
+        described = (reply.id, reply.text, reply.intent, act, intent.polarity)
+        return Response(*described, reply.member.count, reply.origin, reply.title, reply.answered)
 
-    def _place(self, member: Member) -> None:
-        decided = self.decisions.replies.get(member.id) or Decision(text=member.text)
+    def _place(self, id: str) -> None:
+        if before := self.replies.get(id):
+            self._ids[before.wording].remove(id)
+        as_found = self.as_found(id)
+        if not (decided := self.decisions.replies.get(id, as_found)):
+            self.replies.pop(id, None)
+            return
+        member = self._members.get(id) or Member(id, decided.text)
+        if not as_found:
+            origin = "added" if decided.origin == "bundled" else decided.origin
+            member = replace(member, text=decided.text, origin=origin, proposed=decided.proposed)
         present = self.decisions.present_name
-        name = present(decided.intent or member.intent)
+        name = present(decided.intent or self.found_intent(member))
         scores = {present(member.runner_up): member.runner_up_score, present(member.intent): member.score}
-        seed = decided.seed or member.id in self._bundled
-        self.replies[member.id] = Reply(member, decided.text, name, decided.status, seed, scores.get(name, 0.0))
-        self._ids[normalize(decided.text)] = member.id
+        title, seed = decided.title or member.title, decided.seed or id in self._bundled
+        reply = self.replies[id] = Reply(member, decided.text, title, name, decided.status, seed, scores.get(name, 0.0))
+        self._ids[reply.wording].append(id)
         if name and name not in self.intents:
             known = self.decisions.intents.get(name) or self.found.intents.get(name)
             self.intents[name] = known or infer_intent(decided.text)
+
+
+def wording(text: str) -> str:
+    """Replies that differ only in case and punctuation are one. An emoji or a currency sign makes another."""
+    return normalize(text) + "".join(
+        sign for sign in text if not sign.isalnum() and unicodedata.category(sign)[0] == "S"
+    )
+
+
+def _undecided(member: Member) -> Decision:
+    return Decision(text=member.text, title=member.title, origin=member.origin, proposed=member.proposed)
 
 
 def served_responses(work: Path) -> list[Response]:
@@ -143,14 +207,29 @@ def publish(work: Path, *, only_approved: bool | None = None, trained: Path | No
         if only_approved not in (None, decisions.only_approved):
             decisions.only_approved = bool(only_approved)
             write_decisions(decisions, work)
-        install(found, decisions, work, trained)
+        if trained and is_stale(found, decisions):
+            found = relabel(found, decisions)
+            write_set(found, work / "responses")
+        _install(Curated(found, decisions), work, trained)
 
 
-def install(found: ResponseSet, decisions: Decisions, work: Path, trained: Path | None = None) -> None:
-    """The caller holds the lock. A build that stopped before training has no model to change."""
-    if is_stale(found, decisions):
-        found = relabel(found, decisions)
-        write_set(found, work / "responses")
+def save(curated: Curated, work: Path, *, relabelled: bool = False) -> None:
+    """Store the decisions, or else the new labels, together with the model. The caller holds the lock.
+
+    The file is written first and put in place last, so a full disk leaves both as they were.
+    """
+    home = work / "responses" if relabelled else work
+    with tempfile.TemporaryDirectory(prefix=".saving-", dir=home) as folder:
+        if relabelled:
+            write_set(curated.found, Path(folder))
+        else:
+            write_decisions(curated.decisions, Path(folder))
+        _install(curated, work)
+        for file in Path(folder).iterdir():
+            file.replace(home / file.name)
+
+
+def _install(curated: Curated, work: Path, trained: Path | None = None) -> None:
+    """A build that stopped before training has no model to change."""
     if trained or (work / "model").exists():
-        curated = Curated(found, decisions)
         replace_responses(work / "model", curated.served(), curated.blocked(), weights_from=trained)

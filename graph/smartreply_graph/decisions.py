@@ -9,9 +9,12 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from smartreply.atomic import write_atomically
+from smartreply.decoding import decode
 from smartreply.errors import SmartReplyError
+from smartreply.model.responses import Origin
 from smartreply_graph.members import Intent
 
+FORMAT = 2
 FILE = "decisions.json"
 TABLES = ("intents", "merged", "replies")
 
@@ -19,7 +22,7 @@ Status = Literal["approved", "blocked", "unreviewed"]
 
 
 class Decision(BaseModel):
-    """It carries the reply's text, so that it can be read alone and holds when the mail no longer has the reply."""
+    """It describes its reply, so that it can be read alone and holds when the mail no longer has the reply."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -28,12 +31,16 @@ class Decision(BaseModel):
     intent: str = ""
     """Empty leaves it to the graph."""
     seed: bool = False
+    title: str = ""
+    origin: Origin = "added"
+    proposed: bool = False
 
 
 class Decisions(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    format: Literal[1]
+    format: Literal[1, 2]
+    """Format 1 has no `title`, `origin` or `proposed`."""
     only_approved: bool = False
     intents: dict[str, Intent] = {}
     """Intents that a reviewer made or changed."""
@@ -46,7 +53,8 @@ class Decisions(BaseModel):
 
     def snapshot(self) -> "Decisions":
         """A copy with its tables sorted, so that a diff shows only what changed."""
-        return self.model_copy(update={table: dict(sorted(getattr(self, table).items())) for table in TABLES})
+        tables = {table: dict(sorted(getattr(self, table).items())) for table in TABLES}
+        return self.model_copy(update={"format": FORMAT, **tables})
 
 
 @contextmanager
@@ -61,13 +69,15 @@ def locked(work: Path) -> Iterator[None]:
 def read_decisions(work: Path) -> Decisions:
     path = work / FILE
     if not path.exists():
-        return Decisions(format=1)
+        return Decisions(format=2)
     try:
-        return Decisions.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
+        return Decisions.model_validate_json(decode(path.read_bytes()))
+    except SmartReplyError as error:
+        raise SmartReplyError(f"{path}: {error}") from error
     except ValidationError as error:
         fault = error.errors()[0]
         if fault["loc"] == ("format",):
-            raise SmartReplyError(f"{path} is not in format 1, the one that this version reads") from error
+            raise SmartReplyError(f"{path} is not in format 1 or {FORMAT}, which this version reads") from error
         raise SmartReplyError(f"{path}: {'.'.join(map(str, fault['loc'])) or 'file'}: {fault['msg']}") from error
 
 

@@ -1,6 +1,7 @@
 """`smartreply review`"""
 
 import os
+import secrets
 import socket
 import threading
 import webbrowser
@@ -10,6 +11,7 @@ from typing import Annotated
 import typer
 import uvicorn
 
+from smartreply.atomic import write_atomically
 from smartreply.errors import SmartReplyError
 from smartreply.terminal import note, say
 from smartreply_graph.curation import publish
@@ -24,13 +26,13 @@ def review(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     export: Annotated[Path | None, typer.Option(help="Write the replies to a file.", metavar="FILE.csv")] = None,
     source: Annotated[
-        Path | None, typer.Option("--import", help="Apply a file's rows, all or none.", metavar="FILE.csv")
+        Path | None, typer.Option("--import", help="Apply a file's edits, all or none.", metavar="FILE.csv")
     ] = None,
 ) -> None:
     """Review a build's replies and intents in a browser or a spreadsheet. Decisions reach its model at once."""
     require_set(work / "responses")
     if source:
-        note(f"applied {import_csv(work, source):,} rows of {source}")
+        note("\n".join(import_csv(work, source)))
     if export:
         note(f"wrote {export_csv(work, export):,} replies to {export}")
     if not (source or export):
@@ -39,15 +41,23 @@ def review(
 
 def _serve(work: Path, port: int, *, open_browser: bool) -> None:
     publish(work)  # The decisions may have been edited, or pulled from version control.
-    app = create_app(work)
+    secret = secrets.token_urlsafe(16)
+    app = create_app(work, secret)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise SmartReplyError(f"cannot listen on port {port} ({cause}); choose another with --port") from error
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}/"
     say(address)
     note("Decisions are saved as you make them. Ctrl+C stops the page.")
-    if open_browser:  # A browser in the terminal would not return until it has its page.
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    if open_browser:
+        _open(address, work / "review.html")
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _open(address: str, doorway: Path) -> None:
+    """Through a private file, because every account can read the arguments that a browser was started with."""
+    write_atomically(doorway, f'<meta http-equiv="refresh" content="0; url={address}">'.encode(), private=True)
+    # A browser in the terminal would not return until it has its page.
+    threading.Thread(target=webbrowser.open, args=[doorway.resolve().as_uri()], daemon=True).start()

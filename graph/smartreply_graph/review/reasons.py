@@ -28,7 +28,8 @@ class Reasons:
 
     def within(self, curated: Curated, intent: str) -> dict[str, Reason]:
         """The reasons of an intent's members, by id."""
-        own = {i: member for i, member in enumerate(self._members) if curated.replies[member.id].intent == intent}
+        ids = {reply.id for reply in curated.members_of(intent)}
+        own = {index: member for index, member in enumerate(self._members) if member.id in ids}
         roots = {index for index, member in own.items() if member.root}
         paths = nx.multi_source_dijkstra_path(self._graph, roots, weight=_length) if roots else {}
         return {
