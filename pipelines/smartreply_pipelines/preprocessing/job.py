@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from hashlib import sha256
 from itertools import chain
@@ -10,11 +11,12 @@ from typing import Any
 
 from smartreply.mail.mailboxes import Unread, find_files, no_mail
 from smartreply.terminal import note
+from smartreply_pipelines.cores import every_core
 from smartreply_pipelines.jobs import beam_options, plan_loads, run_job
 from smartreply_pipelines.preprocessing.drops import Drop
 from smartreply_pipelines.preprocessing.exclusion import addresses
 from smartreply_pipelines.preprocessing.owners import find_owners
-from smartreply_pipelines.preprocessing.scan import ERRORS_SHOWN, Scanned
+from smartreply_pipelines.preprocessing.scan import FAILURES_SHOWN, Scanned
 from smartreply_pipelines.preprocessing.shards import write_shard
 from smartreply_pipelines.preprocessing.splits import last_moments
 from smartreply_pipelines.preprocessing.steps import clean_messages, make_examples, split_and_count
@@ -24,6 +26,8 @@ from smartreply_pipelines.storage import create_file, list_anywhere, remove, scr
 
 LOAD_BYTES = 16 * 2**20
 LOAD_FILES = 2_000
+FEW_BYTES = 2**21
+"""So little mail is read before further processes have started."""
 
 
 def preprocess(
@@ -43,10 +47,12 @@ def preprocess(
         messages, unsplit = f"{scratch}/messages", f"{scratch}/examples"
         run = partial(run_job, options=options, scratch=scratch)
 
-        scanned = run(loads, partial(clean_messages, to=messages, me=me, exclude=exclude))["scanned"]
+        with every_core() if sum(piece.size for _, pieces in loads for piece in pieces) > FEW_BYTES else nullcontext():
+            scanned = run(loads, partial(clean_messages, to=messages, me=me, exclude=exclude))["scanned"]
         counts = add_counts(result.drops + Counter(messages=result.messages) for result in scanned)
         unread = sum((result.unread for result in scanned), Unread())
-        errors = [error for _, error in sorted(chain.from_iterable(result.errors for result in scanned))[:ERRORS_SHOWN]]
+        failures = sorted(failure for result in scanned for failure in result.failures)
+        errors = [failure.text for failure in failures[:FAILURES_SHOWN]]
         if counts["messages"] == counts[Drop.UNREADABLE.name]:
             raise no_mail(mail, next(iter(errors), None))
         _warn(scanned, errors, exclude)

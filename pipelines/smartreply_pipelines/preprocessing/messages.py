@@ -54,10 +54,17 @@ class Envelope(NamedTuple):
     quoted_drop: str | None = None
 
 
-def describe(item: Item, exclude: Collection[str]) -> dict[str, Any] | Drop:
+class Failure(NamedTuple):
+    """Why an item could not be read. Those of whole files sort first."""
+
+    is_one_message: bool
+    text: str
+
+
+def describe(item: Item, exclude: Collection[str]) -> dict[str, Any] | Drop | Failure:
     """The envelope's fields, and the texts and names of the message and of its quoted original."""
     if item.email is None:
-        return Drop.UNREADABLE
+        return Failure(not item.is_file, f"{item.source}: {item.error}")
     if item.role in UNWANTED:
         return Drop.UNWANTED
     try:
@@ -67,8 +74,8 @@ def describe(item: Item, exclude: Collection[str]) -> dict[str, Any] | Drop:
         original = None if item.reply else quoted_original(item.email)
         is_follow_up = original and _names(original.sender, item.email.sender)
         return _row(item, item.email, None if is_follow_up else original, exclude)
-    except SmartReplyError:
-        return Drop.UNREADABLE
+    except SmartReplyError as error:
+        return Failure(True, f"{item.source}: {error}")
 
 
 def _row(item: Item, email: Email, original: Email | None, exclude: Collection[str]) -> dict[str, Any]:
@@ -81,7 +88,8 @@ def _row(item: Item, email: Email, original: Email | None, exclude: Collection[s
         envelope, excluded = _with_quote(envelope, email, original, bool(quoted)), excluded | quoted
         row |= {"quoted_subject": original.subject or email.subject, "quoted_text": original.text}
         names |= known_names(original)
-    return envelope._asdict() | row | {"names": sorted(names), "excluded": sorted(excluded)}
+    is_undated = bool(item.email and item.email.date.strip() and epoch(item.email.date) is None)
+    return envelope._asdict() | row | {"names": sorted(names), "excluded": excluded, "is_undated": is_undated}
 
 
 def _envelope(item: Item, email: Email, is_excluded: bool) -> Envelope:

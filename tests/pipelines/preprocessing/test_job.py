@@ -5,9 +5,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import psutil
 import pytest
 
 from smartreply import SmartReplyError
+from smartreply.mail.mailboxes.source import ReadFailure
+from smartreply_pipelines import cores
 from smartreply_pipelines.preprocessing import fingerprint, job, preprocess
 from smartreply_pipelines.preprocessing.tables import read_rows
 
@@ -33,6 +36,23 @@ def test_threads_stay_on_one_side_and_the_test_is_on_later_mail(sample):
 def test_an_mbox_cut_into_ranges_gives_the_same_tables(sample, mail, monkeypatch):
     monkeypatch.setattr(job, "LOAD_BYTES", 20_000)
     assert mail.run(SAMPLE) == sample
+
+
+def test_further_processes_give_the_same_tables_and_open_no_port(sample, mail, monkeypatch):
+    monkeypatch.setattr(job, "FEW_BYTES", 0)
+    monkeypatch.setattr(cores, "cpu_count", lambda: 2)
+    assert mail.run(SAMPLE) == sample
+    workers = [child for child in psutil.Process().children() if "LokyProcess" in " ".join(child.cmdline())]
+    assert [worker.net_connections() for worker in workers] == [[], []]
+
+
+def test_a_failed_read_reaches_the_caller_of_further_processes():
+    def items():
+        yield from range(1_000)
+        raise ReadFailure("gone")
+
+    with cores.every_core(), pytest.raises(ReadFailure, match="gone"):
+        list(cores.spread(abs, items()))
 
 
 def test_single_messages_give_the_same_tables_as_their_mbox(sample, mail):
