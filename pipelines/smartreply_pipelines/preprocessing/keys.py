@@ -17,7 +17,7 @@ _REPLY_PREFIX = r"(?:re|aw|sv|vs|odp|res|antw|rif|r|回复|答复)(?:\[\d+\]|\^\
 _FORWARD_PREFIX = rf"{any_of('forward_prefix')} ?[:：]"
 _REPLY = re.compile(_LIST_TAG + _REPLY_PREFIX, re.IGNORECASE)
 _FORWARD = re.compile(_LIST_TAG + _FORWARD_PREFIX, re.IGNORECASE)
-_PREFIXES = re.compile(rf"(?:{_LIST_TAG}(?:{_REPLY_PREFIX}|{_FORWARD_PREFIX}))*+{_LIST_TAG}", re.IGNORECASE)
+_PREFIXES = re.compile(rf"(?:{_LIST_TAG}(?:{_REPLY_PREFIX}|{_FORWARD_PREFIX}))*{_LIST_TAG}", re.IGNORECASE)
 
 
 def digest(*parts: object) -> int:
