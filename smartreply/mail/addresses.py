@@ -3,8 +3,9 @@
 import re
 
 _BRACKETED = re.compile(r"<([^<>\s]+@[^<>\s]+)>")
-_BARE = re.compile(r"""(?<![\w.+=&%'-])'?([\w.+=&%-][\w.+=&%'-]*+@[\w-]++(?:\.[\w-]++)*+)""")
-_ENTRY = re.compile(r"""(?:"[^"]*+"|<[^<>]*+>|\([^()]*+\)|[^,;])++""")
+_BARE = re.compile(r"""(?<![\w.+=&%'-])'?([\w.+=&%-][\w.+=&%'-]*+@[\w-]++(?:\.[\w-]++){0,20})""")
+_ENCLOSED = re.compile(r""" "(?:[^"\\]|\\.){0,300}" | <[^<>]*+> | \([^()]*+\) """, re.VERBOSE)
+_GROUP_NAME = re.compile(r"[^,;:@\[]*+:")
 _AFTER_NAME = re.compile(r"[<\[(/@]")
 
 
@@ -26,8 +27,17 @@ def display_name(mailbox: str) -> str:
 
 def split_mailboxes(header: str) -> tuple[str, ...]:
     """The entries of a To or Cc header. Outlook parts them by semicolons, and leaves "Lee, Ann" unquoted."""
-    if ";" in header and ":" not in header.replace("mailto:", ""):
-        entries = header.split(";")
-    else:
-        entries = _ENTRY.findall(header)
-    return tuple(entry for entry in (" ".join(entry.split()) for entry in entries) if entry)
+    # What is quoted or bracketed parts nothing.
+    masked = _ENCLOSED.sub(lambda enclosed: ("@" if "@" in enclosed[0] else "_") * len(enclosed[0]), header)
+    by_semicolons = ";" in masked and not _GROUP_NAME.match(masked)
+    entries, start, end = [], 0, -1
+    for section in masked.split(";"):
+        pieces = section.split(",")
+        for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
+            end += len(piece) + 1
+            is_word = piece.strip().isalpha() and following and "@" in following and " " in following.strip()
+            is_surname = following and "@" not in piece and (by_semicolons or is_word)
+            if not is_surname:
+                entries.append(" ".join(header[start:end].split()).strip(", "))
+                start = end + 1
+    return tuple(filter(None, entries))

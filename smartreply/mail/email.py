@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from email.message import Message
-from functools import cached_property
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.addresses import split_mailboxes
 from smartreply.mail.extraction import Extraction, extract
-from smartreply.mail.limits import MAX_HEADER_CHARACTERS, MAX_TEXT_CHARACTERS, check_limit
-from smartreply.mail.mime import read_parts
+from smartreply.mail.limits import MAX_ENTRIES, MAX_HEADER_CHARACTERS, MAX_TEXT_CHARACTERS, check_limit
+from smartreply.mail.mime import as_raw, read_parts
+
+_JSON_FIELDS = ("body", "subject", "from", "to", "cc", "date", "html", "headers", "contact")
+_KNOWN_KEYS = (*_JSON_FIELDS, "sender", "profile", "force", "thread", "candidates")
 
 
 class FieldError(SmartReplyError):
@@ -40,6 +44,8 @@ class Email:
     """Kept with lower-case names."""
     contact: bool | None = None
     """Whether the sender is in the user's address book, if known."""
+    part_types: tuple[str, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    """What a raw message holds besides attachments. It tells a calendar's notice from a person's mail."""
 
     def __post_init__(self) -> None:
         for name in ("body", "html"):
@@ -54,14 +60,14 @@ class Email:
 
     @classmethod
     def parse(cls, raw: bytes) -> "Email":
-        """Read a raw message, as in an .eml file."""
+        """Read a raw message, as in an .eml file. Text without headers is a body."""
         if not isinstance(raw, bytes | bytearray | memoryview):
             raise SmartReplyError(f"a raw message must be bytes, not {type(raw).__name__}")
         parts = read_parts(bytes(raw))
         subject, sender, to, cc, date = (
             parts.headers.get(name, "") for name in ("subject", "from", "to", "cc", "date")
         )
-        return cls(parts.plain, subject, sender, to, cc, date, parts.html, parts.headers)
+        return cls(parts.plain, subject, sender, to, cc, date, parts.html, parts.headers, part_types=parts.types)
 
     def header(self, name: str) -> str:
         """A header's first value, whatever the case of its name, or "" if there is none."""
@@ -72,19 +78,30 @@ class Email:
         """The sender's new text, without quotes, greeting, sign-off and signature."""
         return self.extraction.text
 
-    @cached_property
+    @property
     def extraction(self) -> Extraction:
-        return extract(self.body, self.html, self.sender, self.to)
+        # On Python 3.11 `cached_property` has one lock for all instances, so one large message would stall the rest.
+        if "_extraction" not in vars(self):
+            vars(self)["_extraction"] = extract(self.body, self.html, self.sender, self.to)
+        return cast(Extraction, vars(self)["_extraction"])
 
 
 def email_from_json(obj: object) -> Email:
-    """The Email of a decoded JSON object. Unknown keys are ignored, and null counts as absent."""
+    """The Email of a decoded JSON object. Null counts as absent, and `sender` as `from`.
+
+    A host's own keys are ignored, but not one that looks like the misspelling of a field that is absent.
+    """
     if not isinstance(obj, dict):
         raise FieldError("body", "is missing: an email must be a JSON object")
+    check_limit(len(obj), MAX_ENTRIES, "keys")
+    for key in obj:
+        if key not in _KNOWN_KEYS and len(key) < 12 and (meant := _misspelt(key)) and meant not in obj:
+            raise FieldError(key, f'is not a field; did you mean "{meant}"?')
     if obj.get("body") is None and obj.get("html") is None:
         raise FieldError("body", 'is missing: an email needs "body" or "html"')
-    keys = ("body", "subject", "from", "to", "cc", "date", "html", "headers", "contact")
-    values: list[Any] = [obj.get(key) for key in keys]
+    if obj.get("from") is None:
+        obj = obj | {"from": _string(obj.get("sender"), "sender")}
+    values: list[Any] = [obj.get(key) for key in _JSON_FIELDS]
     return Email(*values)
 
 
@@ -97,8 +114,17 @@ def as_email(message: str | bytes | Message | Email) -> Email:
     if isinstance(message, bytes | bytearray | memoryview):
         return Email.parse(message)
     if isinstance(message, Message):
-        return Email.parse(message.as_bytes())
+        return Email.parse(as_raw(message))
     raise SmartReplyError(f"an email must be str, bytes, email.message.Message or Email, not {type(message).__name__}")
+
+
+@lru_cache(256)
+def _misspelt(key: str) -> str:
+    """The field that differs by case, by the order of its letters or by one letter; "threadId" is a key of its own."""
+    key = key.lower()
+    near = [known for known in _KNOWN_KEYS if abs(len(known) - len(key)) <= 1 and known[0] == key[:1]]
+    same_letters = [known for known in near if sorted(known) == sorted(key)]
+    return "" if key == "contract" else [*same_letters, *get_close_matches(key, near, cutoff=0.85), ""][0]
 
 
 def _string(value: object, name: str, limit: int = MAX_HEADER_CHARACTERS) -> str:
@@ -113,15 +139,19 @@ def _string(value: object, name: str, limit: int = MAX_HEADER_CHARACTERS) -> str
 
 def _mailboxes(value: object, name: str) -> tuple[str, ...]:
     if isinstance(value, str | None):
-        return split_mailboxes(_string(value, name))
-    if isinstance(value, list | tuple) and all(isinstance(entry, str) for entry in value):
-        return tuple(_string(entry, name) for entry in value)
+        value = split_mailboxes(_string(value, name)) if value else ()
+    if isinstance(value, list | tuple):
+        check_limit(len(value), MAX_ENTRIES, f"people in {name}")
+        if all(isinstance(entry, str) for entry in value):
+            check_limit(sum(map(len, value)), MAX_HEADER_CHARACTERS, f"characters in {name}")
+            return tuple(_string(entry, name) for entry in value)
     raise FieldError(name, "must be a string or a list of strings")
 
 
 def _headers(value: object) -> dict[str, str]:
     if value is None:
         return {}
+    check_limit(len(value) if isinstance(value, Mapping) else 0, MAX_ENTRIES, "headers")
     if isinstance(value, dict) and {*map(type, value), *map(type, value.values())} == {str}:
         # Parsed mail has dozens of headers, and one look at them all is faster than one at each.
         joined = "".join(value.values())

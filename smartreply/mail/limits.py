@@ -8,8 +8,14 @@ MAX_TEXT_CHARACTERS = 4 * 2**20
 """A plain or HTML body, and therefore also a line."""
 MAX_LINES = 200_000
 MAX_HEADER_CHARACTERS = 2**20
-MAX_MIME_DEPTH = 256
-"""Fixed by the MIME parser."""
+"""One header; in a raw message, all those of one part together."""
+MAX_ENTRIES = 10_000
+"""The people in To or in Cc, the headers, and the keys of an email in JSON."""
+MAX_MIME_DEPTH = 32
+MAX_MIME_PARTS = 2_000
+MAX_SIGNED_BYTES = 2**20
+"""Opaque S/MIME, which must be unpacked whole."""
+MAX_HTML_TAGS = 200_000
 MAX_HTML_DEPTH = 2_000
 MAX_HTML_ATTRIBUTES = 1_000
 """In one tag."""

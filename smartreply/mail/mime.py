@@ -1,18 +1,23 @@
 """A raw message's headers and bodies. Attachments, attached messages among them, are never decoded."""
 
 import re
-from codecs import BOM_UTF8
-from collections.abc import Iterator
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
-from itertools import zip_longest
-
-from fast_mail_parser import MimeStructureError, ParseError, PyLazyMimePart, parse_email, parse_email_tree
+from email.errors import MessageError
+from email.generator import BytesGenerator
+from email.message import Message
+from email.policy import compat32
+from io import BytesIO
 
 from smartreply.errors import SmartReplyError
-from smartreply.mail.limits import MAX_MESSAGE_BYTES, MAX_MIME_DEPTH, MAX_TEXT_CHARACTERS, LimitError, check_limit
+from smartreply.mail.charsets import to_text
+from smartreply.mail.headers import read_headers, split_message
+from smartreply.mail.limits import MAX_LINES, MAX_MESSAGE_BYTES, MAX_TEXT_CHARACTERS, check_limit
+from smartreply.mail.parts import Part, leaves
 
-_FLOWED = re.compile(r"format=\"?flowed", re.IGNORECASE)
-_DELETES_SPACE = re.compile(r"delsp=\"?yes", re.IGNORECASE)
+# Apple Mail's .emlx: the length of the message, the message, and a property list.
+_EMLX = re.compile(rb"(\d{1,9}) *\n")
+_MOST_BYTES_A_CHARACTER = 4
 
 
 @dataclass(frozen=True)
@@ -21,63 +26,96 @@ class Parts:
     """The first value of each, by lower-case name."""
     plain: str
     html: str
+    types: tuple[str, ...]
+    """Of the parts that are not attached, a calendar's with its method: "text/calendar; method=reply"."""
 
 
 def read_parts(raw: bytes) -> Parts:
     check_limit(len(raw), MAX_MESSAGE_BYTES, "bytes")
-    if b"\n" not in raw:
-        raw = raw.replace(b"\r", b"\n")
+    head, body = split_message(_as_sent(raw))
+    parts = list(leaves(head, body))
+    inline = [part for part in parts if not part.is_attached]
+    texts = [part for part in inline if part.type in ("text/plain", "text/html", "text/enriched")]
+    # A part with a file name is the message only where there is no other.
+    plain, html = _bodies([part for part in texts if not part.name] or texts)
+    if not (plain + html).strip() and any("tnef" in part.type or part.name.lower() == "winmail.dat" for part in parts):
+        raise SmartReplyError("the text is inside winmail.dat, Outlook's own format; unpack it with `tnef --save-body`")
+    return Parts(read_headers(head), plain, html, tuple(dict.fromkeys(map(_type, inline))))
+
+
+def as_raw(message: Message) -> bytes:
+    """Unlike `as_bytes`, this also writes a message that was parsed from a string."""
+    raw = BytesIO()
+
+    class Utf8Generator(BytesGenerator):
+        def write(self, s: str) -> None:
+            self._fp.write(s.encode(errors="surrogateescape"))  # type: ignore[attr-defined]
+
     try:
-        return _read(raw.removeprefix(BOM_UTF8))
-    except MimeStructureError as error:
-        raise LimitError(f"the message is past the limit of {MAX_MIME_DEPTH} nested MIME parts") from error
-    except ParseError as error:
+        Utf8Generator(raw, mangle_from_=False, policy=compat32.clone(max_line_length=0)).flatten(message)
+    except (MessageError, UnicodeError, RecursionError) as error:
         raise SmartReplyError(f"not a readable message: {error}") from error
+    return raw.getvalue()
 
 
-def _read(raw: bytes) -> Parts:
-    mail = parse_email(raw, mode="lazy")
-    headers = {name.lower(): values[0] for name, values in mail.headers.items()}
-    plain, kinds = mail.text_plain, [headers.get("content-type", "")]
-    if not kinds[0] and not "".join(plain).isascii():
-        # Mail written by hand or by a script declares no charset.
-        body = parse_email_tree(raw).content if headers else raw
-        plain = [(body or b"").decode(errors="replace")]
-    elif kinds[0].lower().startswith("multipart/"):
-        root = parse_email_tree(raw, mode="lazy")
-        bodies = list(_bodies(root))
-        kinds = [_content_type(part) for part in bodies if part.content_type == "text/plain"]
-        if root.content_type == "multipart/mixed" and root.children and root.children[0].content_type == "text/html":
-            # The plain part after an HTML message is the footer that a list added.
-            plain = []
-    # Apple Mail splits the text around each picture.
-    texts = [unflow(text, kind) for text, kind in zip_longest(plain, kinds[: len(plain)], fillvalue="")]
-    return Parts(headers, "\n".join(texts), "\n".join(mail.text_html))
+def _as_sent(raw: bytes) -> bytes:
+    """Without what editors and mail programs do to a message that they save."""
+    if raw.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raw = raw.decode("utf-16", errors="replace").encode()
+    if (length := _EMLX.match(raw)) and raw.startswith(b"<?xml", end := length.end() + int(length[1])):
+        raw = raw[length.end() : end]
+    return (raw if b"\n" in raw else raw.replace(b"\r", b"\n")).removeprefix(BOM_UTF8).lstrip(b"\r\n")
 
 
-def _bodies(part: PyLazyMimePart) -> Iterator[PyLazyMimePart]:
-    if part.content_type.startswith("multipart/"):
-        for child in part.children:
-            yield from _bodies(child)
-    elif part.disposition != "attachment":
-        yield part
+def _bodies(parts: list[Part]) -> tuple[str, str]:
+    """The plain text and the HTML. Each is the other's alternative, so it is enough that one can be read."""
+    plain, html = ([part for part in parts if (part.type == "text/html") == is_html] for is_html in (False, True))
+    # The plain part after an HTML message is the footer that a list added.
+    if html and not any(part.body.strip() for part in parts[: parts.index(html[0])]):
+        return ("", _joined(html)) if any(part.body.strip() for part in html) else (_joined(plain), "")
+    bodies, failure = [], None
+    for alternative in (plain, html):
+        try:
+            bodies.append(_joined(alternative))
+        except SmartReplyError as error:
+            bodies.append("")
+            failure = error
+    if failure and not any(map(str.strip, bodies)):
+        raise failure
+    return bodies[0], bodies[1]
 
 
-def _content_type(part: PyLazyMimePart) -> str:
-    return next((values[0] for name, values in part.headers.items() if name.lower() == "content-type"), "")
+def _joined(parts: list[Part]) -> str:
+    """Apple Mail splits the text around each picture."""
+    contents = [part.content() for part in parts]
+    check_limit(sum(map(len, contents)) // _MOST_BYTES_A_CHARACTER, MAX_TEXT_CHARACTERS, "characters in body")
+    texts = [to_text(data, part.parameters.get("charset", "")) for part, data in zip(parts, contents, strict=True)]
+    check_limit(sum(map(len, texts)), MAX_TEXT_CHARACTERS, "characters in body")
+    return "\n".join(unflow(text, part.parameters) for part, text in zip(parts, texts, strict=True))
 
 
-def unflow(text: str, content_type: str) -> str:
+def _type(part: Part) -> str:
+    if part.type != "text/calendar":
+        return part.type
+    # The parameter is optional; the calendar's own line is not.
+    line = re.search(rb"\nMETHOD:(\w{1,20})", part.body)
+    method = part.parameters.get("method") or (line[1].decode() if line else "")
+    return f"{part.type}; method={method.lower()}"
+
+
+def unflow(text: str, parameters: dict[str, str]) -> str:
     """Join the lines that format=flowed (RFC 3676) wrapped: those that end in a space."""
-    if not _FLOWED.search(content_type):
+    if parameters.get("format", "").lower() != "flowed":
         return text
-    check_limit(len(text), MAX_TEXT_CHARACTERS, "characters in body")
-    deletes_space = _DELETES_SPACE.search(content_type)
+    check_limit(text.count("\n"), MAX_LINES, "lines")
+    deletes_space = parameters.get("delsp", "").lower() == "yes"
     pieces, open_depth = [], -1
     for line in text.replace("\r\n", "\n").split("\n"):
         content = line.lstrip(">")
         depth = len(line) - len(content)
-        content = content.removeprefix(" ")
+        # The space that keeps a sender's own ">" from marking a quote has to stay.
+        if depth or open_depth == 0 or not content.startswith(" >"):
+            content = content.removeprefix(" ")
         if depth != open_depth or content in ("", "-- "):
             pieces.append("\n" + ">" * depth + " " * bool(depth))
         flows = content.endswith(" ") and content != "-- " and not content.isspace()

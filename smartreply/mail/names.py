@@ -7,7 +7,7 @@ from smartreply.mail.email import Email
 
 _WORD = re.compile(r"[^\W\d_]{2,}(?:'[^\W\d_]{2,})?|[^\W\d_]'[^\W\d_]{2,}")
 # "ann.lee" spells a name; "billing" or "alee" may not.
-_SPELT_OUT = re.compile(r"[^\W\d_]++(?:[._]++[^\W\d_]++)++\d*")
+_SPELT_OUT = re.compile(r"[^\W\d_]++(?:[._]++[^\W\d_]++){1,9}\d*")
 # Exchange's copies keep display names here, and bare addresses in the standard headers.
 _NAME_HEADERS = ("reply-to", "x-from", "x-to", "x-cc")
 

@@ -1,6 +1,7 @@
 """Placeholders for names, addresses, links, phone numbers and long numbers.
 
 Every pattern starts only at the start of a word and never gives back what it took, so time is linear.
+Only single characters are repeated possessively: before Python 3.11.5, that goes wrong on a group.
 """
 
 import re
@@ -11,18 +12,18 @@ from smartreply.text.wordlists import word_list
 # "https://example.com/a?b=1", "www.example.com", "example.com/docs"
 _URL = re.compile(
     r"(?<![\w.@/-])(?:(?:https?|ftp|file)://|www\.|(?:[a-z0-9-]++\.){1,6}(?:com|org|net|edu|gov|io|co\.uk)\b(?!@))"
-    r"(?:[.,;:!?)\]']*+[^\s<>\".,;:!?)\]']++)*+",
+    r"(?:[^\s<>\"]*[^\s<>\".,;:!?)\]'])?",
     re.IGNORECASE,
 )
 # "ann@example.com", "<mailto:ann@example.com>", and Lotus Notes' "Lee/SALES/ACME@ACME"
-_EMAIL = re.compile(r"(?<![\w.+'/=%-])<?(?:mailto:)?[\w.+'/=%-]++@[\w-]++(?:\.[\w-]++)*+>?")
+_EMAIL = re.compile(r"(?<![\w.+'/=%-])<?(?:mailto:)?[\w.+'/=%-]++@[\w-]++(?:\.[\w-]++)*>?")
 # Digits with what people put between them: "+1 (555) 010-4477", "12,500.00", "10:30"
-_DIGITS = re.compile(r"(?<![\d])\+?\(?\d++(?:(?:[,./-]|\) ?|[ ]\(?(?=\d\d))\d++)*+")
+_DIGITS = re.compile(r"(?<![\d])\+?\(?\d++(?:(?:[,./-]|\) ?|[ ]\(?(?=\d\d))\d++)*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?")
 _SHORT_NUMBER = re.compile(r"\(?\d\d?(?:[ ./-]\d\d?)?")
 _PHONE_DIGITS = range(7, 16)
-_WORD = re.compile(r"<[a-z]{1,12}>|[^\W\d_]++(?:['’](?![sS]\b|ll\b|d\b)[^\W\d_]++)*+")
-_NAME_RUN = re.compile(r"<name>(?:(?:[ -]| [A-Z]\.? )<name>)++")
+_WORD = re.compile(r"<[a-z]{1,12}>|[^\W\d_]++(?:['’](?![sS]\b|ll\b|d\b)[^\W\d_]++)*")
+_NAME_RUN = re.compile(r"<name>(?:(?:[ -]| [A-Z]\.? )<name>)+")
 
 
 def anonymize(text: str, names: Collection[str] = frozenset()) -> str:

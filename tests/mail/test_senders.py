@@ -22,7 +22,20 @@ GROUP = {"List-Id": "<help.example.com>", "List-Unsubscribe": "<mailto:leave@exa
         Email(headers=GROUP | {"List-Post": "NO"}),
         Email(sender="Shop <orders-noreply@example.com>"),
         Email(sender="MAILER-DAEMON@example.com"),
+        Email(sender="security.alert@example.com"),
+        Email(sender="ann.noreply@example.com"),
+        Email(sender="noreply@example.com", headers={"Reply-To": "support@example.com"}),
+        Email(sender="notifications@example.com", headers={"Reply-To": "reply+a1b2@example.com"}),
+        Email(sender="Shop via Help <help@example.com>", headers=GROUP | {"X-Original-Sender": "noreply@example.org"}),
+        Email(sender="Shop via Help <help@example.com>", headers=GROUP | {"Reply-To": "noreply@example.org"}),
         Email(subject="Automatic reply: Kiln"),
+        Email(subject="OOO until Monday Re: Kiln"),
+        Email(subject="Re: Kiln [Auto-reply]"),
+        Email(subject="Una Roe is out of the office."),
+        Email('Una Roe would like to recall the message, "Kiln".', "Recall: Kiln"),
+        Email.parse(b"Content-Type: text/calendar; method=REPLY\n\n"),
+        Email.parse(b"Content-Type: text/calendar\n\nBEGIN:VCALENDAR\nMETHOD:CANCEL\n"),
+        Email.parse(b"Content-Type: text/vnd.google.email-reaction+json\n\n{}"),
     ],
 )
 def test_programs_are_known(email: Email) -> None:
@@ -39,6 +52,14 @@ def test_programs_are_known(email: Email) -> None:
         Email(sender="support@example.com"),
         Email(sender="Bruno Reply <bruno.reply@example.com>"),
         Email(subject="Out of office next week, can you cover?"),
+        Email(subject="Una is out of the office today, can you cover?"),
+        Email(subject="Re: Out of office Re: Kiln"),
+        Email(subject="Re: Kiln (out of office hours)"),
+        Email("Are ours among the faulty ones?", "Recall: heaters"),
+        Email(headers={"Auto-Submitted": "no (typed by hand)"}),
+        Email(sender="ann.alert@example.com"),
+        Email(sender="Web form <noreply@example.com>", headers={"Reply-To": "una@example.org"}),
+        Email.parse(b"Content-Type: text/calendar; method=REQUEST\n\n"),
     ],
 )
 def test_people_are_not_taken_for_programs(email: Email) -> None:
@@ -77,3 +98,22 @@ def test_recipients_are_parted_by_commas_or_semicolons() -> None:
         "i@example.com",
     )
     assert split_mailboxes("Roe, Una; Brandt, Ivo") == ("Roe, Una", "Brandt, Ivo")
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        ('"Lee; Ann" <a@example.com>', "b@example.com"),
+        ("a@example.com (Lee; Ann)", '"Roe, \\"U\\"" <u@example.com>'),
+        ("Lee, Ann <a@example.com>", "Bob <b@example.com>"),
+        ("Ann Lee", "Bob Roe <b@example.com>"),
+    ],
+)
+@pytest.mark.parametrize("separator", [", ", "; "])
+def test_a_name_s_own_punctuation_parts_nothing(entries: tuple[str, ...], separator: str) -> None:
+    assert split_mailboxes(separator.join(entries)) == entries
+
+
+def test_an_encoded_name_with_a_comma_is_one_person() -> None:
+    email = Email.parse(b"To: =?utf-8?q?van_M=C3=BCller=2C_Ann?= <a@example.com>, b@example.com\n\nHello")
+    assert email.to == ('"van Müller, Ann" <a@example.com>', "b@example.com")

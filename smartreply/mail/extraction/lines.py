@@ -1,8 +1,8 @@
 """A body as clean lines."""
 
-import quopri
 import re
 
+from smartreply.mail.charsets import to_text
 from smartreply.mail.extraction.html import html_to_text
 from smartreply.mail.limits import MAX_LINES, check_limit
 
@@ -12,7 +12,7 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 # Archives that lost their Content-Transfer-Encoding header: "thanks=20", "appre=\nciate"
 _ENCODED_LINE_END = re.compile(r"=(?:(?:20|09)\n|\n(?<=[^\n]{72}\n)(?<!==\n))")
-_ENCODED_RUN = re.compile(r"(?:=[0-9A-F]{2})++")
+_ENCODED_BYTE = re.compile(rb"=([0-9A-F]{2})")
 # Samsung's app joins its lines: "Yes.Sent from my Galaxy-------- Original message --------From: Ann"
 _JOINED = re.compile(r"-----(?<!------)-*+ ?(?:Original [Mm]essage|Forwarded (?:[Mm]essage|by [^\n]{1,150}?)) ?-{5,}+")
 _JOINED_DEVICE = re.compile(r"Sent from (?:(?<=[^\s>\"'(]Sent from )|(?<=[.!?] Sent from ))(?=my |Samsung)")
@@ -27,7 +27,8 @@ def read_lines(body: str, html: str) -> list[str]:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "=" in text and len(_ENCODED_LINE_END.findall(text)) > 1:
-        text = _visible(_ENCODED_RUN.sub(_decoded, text.replace("=\n", "")))
+        encoded = text.replace("=\n", "").encode()
+        text = _visible(to_text(_ENCODED_BYTE.sub(lambda byte: bytes([int(byte[1], 16)]), encoded)))
     if "[" in text or "<<" in text:
         text = _PICTURE.sub("", text)
     text = _JOINED.sub(_on_its_own_line, _JOINED_DEVICE.sub("\nSent from ", text))
@@ -37,10 +38,6 @@ def read_lines(body: str, html: str) -> list[str]:
 
 def _visible(text: str) -> str:
     return text if text.isascii() else _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
-
-
-def _decoded(run: re.Match[str]) -> str:
-    return quopri.decodestring(run[0].encode()).decode(errors="replace")
 
 
 def _on_its_own_line(divider: re.Match[str]) -> str:
