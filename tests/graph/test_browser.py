@@ -116,6 +116,14 @@ def test_one_key_approves_an_intent_but_not_its_blocked_wording(tab, work):
     expect(row(page, "Looks fine to me.")).to_be_focused()
 
 
+def test_the_rest_of_an_intent_is_decided_only_from_inside_it(tab, work):
+    page = tab("queue")
+    press(page, "J", "j", "j", "j", "a", "B")
+    assert decided(work) == {ROUTER[2]: "approved"}
+    press(page, "k", "B")
+    assert decided(work) == dict(zip(ROUTER, ["blocked", "blocked", "approved"], strict=True))
+
+
 def test_fast_keys_meet_the_rows_that_had_the_focus(tab, work):
     page = tab("queue?origin=mined")
     press(page, "j", "x", "j", "x", "j")

@@ -1,7 +1,7 @@
 // An action takes its replies, and the state that they showed, at the moment of the key. Saving follows in turn.
 
 import { ask } from "./dialog.js";
-import { current, isInView, kept, mark, point, refresh, repliesOf, rowOf, setTicks, step, ticked } from "./rows.js";
+import { current, isInView, kept, mark, point, refresh, repliesOf, rowOf, rows, setTicks, step, ticked } from "./rows.js";
 import { $, $$, enqueue, fail, isLastJob, notify, request } from "./server.js";
 
 const VERDICTS = { approve: "Approve", block: "Block", clear: "Clear", seed: "Make a seed of", take_back: "Take back" };
@@ -80,6 +80,15 @@ function decide(kind, chosen) {
   go();
 }
 
+// What is still unreviewed in the intent with the focus, after its odd replies have had their own keys.
+function decideRest(kind) {
+  if (ticked().length) return notify("some replies are ticked; Escape lets them go");
+  if (!current()?.dataset.in) return notify("this key is for a reply inside an intent; k goes back to one");
+  const rest = $$(`.unreviewed:not(.saving)[data-in="${CSS.escape(current().dataset.in)}"]`);
+  if (!step(1, true)) mark(null);
+  if (rest.length) decide(kind, rest);
+}
+
 function edit(kind, chosen, intent) {
   const [row] = chosen;
   const isAnswer = row ? row.dataset.origin === "answer" || textOf(row, ".text").includes("\n") : !intent;
@@ -92,6 +101,9 @@ function edit(kind, chosen, intent) {
     merge: () => [`Merge ${intent} into another`, { name: "" }, { intents: true }],
   }[kind]();
   const action = { kind, intent, seen: statesOf(chosen) };
+  // Replies that go to another intent are listed elsewhere, and the focus goes on without them.
+  const leaves = (one) => (kind === "merge" ? one.dataset.intent === intent : ["move", "split"].includes(kind) && chosen.includes(one));
+  const next = rows().slice(rows().indexOf(current())).find((one) => !repliesOf(one).every(leaves));
   unsent.add(action);
   $("#ask").addEventListener("close", () => unsent.delete(action), { once: true });
   const save = (values) => new Promise((resolve, reject) => send(Object.assign(action, values), (error, answer) => {
@@ -100,7 +112,7 @@ function edit(kind, chosen, intent) {
     if (error) return $("#ask").open ? reject(error) : resolve(fail(error));
     $("#ask").close();
     setTicks(ticked(), false);
-    point((kind === "add" && rowOf(Object.keys(answer.states)[0])) || current());
+    point(rowOf(kind === "add" ? Object.keys(answer.states)[0] : next?.dataset.row) ?? current());
     resolve();
   }));
   ask(question, fields, save, options);
@@ -117,6 +129,7 @@ export function act(kind, button) {
     point(current());
     return notify("this reply has the focus; press again to act on it");
   }
+  if (button.value === "rest") return decideRest(kind);
   const chosen = ticked().length ? ticked() : repliesOf(current());
   if (kind === "reword" && chosen.length > 1) return notify("replies are reworded one at a time");
   (kind in VERDICTS ? decide : edit)(kind, chosen);
