@@ -55,6 +55,10 @@ class Reply:
         return bool(self.intent) and self.member.proposed and self.status == "unreviewed"
 
     @property
+    def has_secret(self) -> bool:
+        return holds_secret(self.text) or holds_secret(self.title)
+
+    @property
     def answered(self) -> bytes:
         """What a sentence once answered says nothing about one that keeps less than half of its words."""
         if self.origin == "added" and SequenceMatcher(None, self.text.split(), self.member.text.split()).ratio() < 0.5:
@@ -130,7 +134,7 @@ class Curated:
         responses = []
         for reply in self.replies.values():
             is_allowed = reply.intent and reply.status in allowed and not reply.waits
-            if is_allowed and reply.wording not in taken and not any(map(holds_secret, (reply.text, reply.title))):
+            if is_allowed and reply.wording not in taken and not reply.has_secret:
                 taken.add(reply.wording)
                 responses.append(self._response(reply))
         return responses

@@ -143,6 +143,7 @@ def test_a_table_of_saved_answers_is_imported_whole_and_as_written(work):
         "Saved replies;\n;\nOwner;TEXT \nAda;Sorry, I can't make it to that.\n;\nBo;Your kayak is déjà packed.\n",
         "text\tnote\nSorry, I can't make it to that.\t\nYour kayak is déjà packed.\tnew\n".encode("utf-16"),
         "text\rSorry, I can't make it to that.\rYour kayak is déjà packed.".encode("cp1252"),
+        "text\nSorry, I can't make it to that.\nYour kayak is de\u0301ja\u0300 packed.",
     ],
 )
 def test_listed_sentences_are_approved_in_a_fitting_intent(work, content):

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 
 from smartreply.errors import SmartReplyError
@@ -18,8 +19,8 @@ _PLACEHOLDER = re.compile(r"<(?:name|email|url|phone|number|rare|unk|secret)>|(?
 
 
 def as_written(text: str) -> str:
-    """Only the line ends, and the space around the whole, are not the writer's."""
-    return "\n".join(text.splitlines()).strip()
+    """Only line ends, the encoding of accents and the space around the whole are not the writer's."""
+    return unicodedata.normalize("NFC", "\n".join(text.splitlines()).strip())
 
 
 def reply_text(written: str, *, is_answer: bool = False) -> str:
@@ -33,7 +34,7 @@ def reply_text(written: str, *, is_answer: bool = False) -> str:
 
 
 def reply_title(written: str) -> str:
-    return _checked(" ".join(written.split()), "a title", MAX_TITLE)
+    return _checked(" ".join(as_written(written).split()), "a title", MAX_TITLE)
 
 
 def intent_name(written: str) -> str:
