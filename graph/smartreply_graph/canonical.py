@@ -13,6 +13,7 @@ Stance = Literal["question", "negated", "plain"]
 
 _MODIFIERS = frozenset(["det", "predet", "amod", "compound", "poss", "case", "advmod", "intj"])
 _SHORT_FORM = re.compile(rf"\b(?:{'|'.join(WORDS['long_forms'])})\b")
+_NEGATING = frozenset(WORDS["negations"] + WORDS["refusals"])
 _IDIOM = re.compile(rf"\b(?:{'|'.join(WORDS['idioms'])})\b")
 
 
@@ -21,12 +22,13 @@ def stance(text: str) -> Stance:
     if "?" in text:
         return "question"
     literal = _IDIOM.sub("", normalize(text))
-    return "negated" if "n't" in literal or mentions(literal, WORDS["negations"] + WORDS["refusals"]) else "plain"
+    return "negated" if "n't" in literal or not _NEGATING.isdisjoint(literal.split()) else "plain"
 
 
 def mood(text: str) -> tuple[str, ...]:
     """Stance and marks. They part "Please send it" from "I'll send it", whose words and embeddings are close."""
-    return stance(text), *(mark for mark, phrases in WORDS["marks"].items() if mentions(text, phrases))
+    side, marks = stance(text), [mark for mark, phrases in WORDS["marks"].items() if mentions(text, phrases)]
+    return side, *(mark for mark in marks if (side, mark) != ("question", "request"))  # With "please" or without.
 
 
 def spelt_out(text: str) -> str:

@@ -68,7 +68,7 @@ class ResponseSet:
     vectors: np.ndarray
     """Sentence embeddings [members, dimension]."""
     replies: int
-    """The number of training replies, of which the members' counts are a share."""
+    """The number of training replies that were mined, of which the members' counts are a share."""
     random_seed: int
     intents: dict[str, Intent] = field(default_factory=dict)
     seeds: dict[str, str] = field(default_factory=dict)

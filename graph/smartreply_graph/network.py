@@ -13,6 +13,7 @@ import numpy as np
 
 from smartreply_graph.canonical import spelt_out, stance
 from smartreply_graph.members import Member, ResponseSet
+from smartreply_graph.neighbours import neighbours
 
 NEIGHBOURS = 6
 MIN_COSINE = 0.5
@@ -20,16 +21,19 @@ FEATURE_WEIGHT = 1.0
 """The weight of all the features of one reply together. An identical embedding weighs NEIGHBOUR_WEIGHT."""
 NEIGHBOUR_WEIGHT = 1.5
 REPLY_WEIGHT = 0.02
-_BLOCK = 1024
 
 Feature = tuple[str, str]
 """A feature node is a stance and an n-gram. A reply's node is its index among the members."""
 
 
 def build_graph(found: ResponseSet) -> nx.Graph:
-    """Replies come first among the nodes. One that cannot stand alone has no edges, unless it was made a seed."""
+    """Replies come first among the nodes. An answer has no edges, nor has what cannot stand alone and is no seed."""
     members, vectors = found.members, found.vectors
-    stances = {i: stance(one.text) for i, one in enumerate(members) if not one.objection or one.id in found.seeds}
+    stances = {
+        index: stance(member.text)
+        for index, member in enumerate(members)
+        if member.origin != "answer" and (not member.objection or member.id in found.seeds)
+    }
     graph = nx.Graph()
     graph.add_nodes_from(range(len(members)))
     graph.add_weighted_edges_from(_feature_edges({index: _features(members[index]) for index in stances}))
@@ -64,10 +68,6 @@ def _feature_edges(features: dict[int, list[Feature]]) -> Iterator[tuple[int, Fe
 
 
 def _neighbour_edges(replies: list[int], vectors: np.ndarray) -> Iterator[tuple[int, int, float]]:
-    own = vectors[replies]
-    for start in range(0, len(replies), _BLOCK):
-        for row, cosines in enumerate(own[start : start + _BLOCK] @ own.T, start):
-            cosines[row] = 0
-            for other in np.argsort(-cosines, kind="stable")[:NEIGHBOURS]:
-                if (closeness := (float(cosines[other]) - MIN_COSINE) / (1 - MIN_COSINE)) > 0:
-                    yield replies[row], replies[other], NEIGHBOUR_WEIGHT * closeness**2
+    for reply, near in zip(replies, neighbours(vectors[replies], NEIGHBOURS, MIN_COSINE), strict=True):
+        for other, cosine in near:
+            yield reply, replies[other], NEIGHBOUR_WEIGHT * ((cosine - MIN_COSINE) / (1 - MIN_COSINE)) ** 2

@@ -1,6 +1,6 @@
-"""The `responses` stage of a build: seeds and frequent sentences in, replies with intents out."""
+"""The `responses` stage of a build: seeds and the mail's replies in, replies with intents out."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from smartreply.errors import SmartReplyError
-from smartreply.model.encoder import load_encoder
-from smartreply_graph.canonical import spelt_out
+from smartreply.model.responses import response_id
+from smartreply_graph.answers import as_answers, distinctive, outside, recurring_replies
 from smartreply_graph.decisions import Decisions, locked, read_decisions
+from smartreply_graph.exchanges import read_sample, with_messages
 from smartreply_graph.labelling import infer_intent, label
-from smartreply_graph.members import Intent, ResponseSet, read_set, write_set
-from smartreply_graph.mining import gather, given_members, link_replies, read_wordings
+from smartreply_graph.members import Intent, Member, ResponseSet, read_set, write_set
+from smartreply_graph.mining import Vectors, embed, gather, given_members, link_replies, recurring, tally
+from smartreply_graph.positions import with_positions
 from smartreply_graph.seeds import seed_responses
 
 
@@ -21,13 +23,30 @@ def build_response_set(preprocessed: Path | None, out: Path, *, seed: int = 0) -
     """Write the set into `out`, from the seeds alone if there is no mail. Decisions beside `out` add their seeds."""
     out.mkdir(parents=True, exist_ok=True)
     members, replies = given_members({response.id: response.text for response in seed_responses()}, "bundled"), 0
+    vectors = Vectors()
     if preprocessed:
-        earlier_ids = _earlier_ids(out) | read_decisions(out.parent).replies.keys()
-        members, replies = link_replies(gather(members, read_wordings(preprocessed), earlier_ids), preprocessed)
-    vectors = embed(member.text for member in members)
-    members = [replace(member, position=xy) for member, xy in zip(members, _map(vectors, seed), strict=True)]
+        earlier = dict.fromkeys(read_decisions(out.parent).replies, "") | _earlier_titles(out)
+        members, replies = _mine(members, preprocessed, earlier, vectors)
+    found = ResponseSet(members, vectors.of(member.text for member in members), replies, seed)
     with locked(out.parent):
-        write_set(relabel(ResponseSet(members, vectors, replies, seed), read_decisions(out.parent)), out)
+        write_set(with_positions(relabel(found, read_decisions(out.parent))), out)
+
+
+def _mine(
+    seeds: list[Member], preprocessed: Path, earlier: Mapping[str, str], vectors: Vectors
+) -> tuple[list[Member], int]:
+    """The seeds, sentences and answers, and the number of replies that were mined."""
+    sample = read_sample(preprocessed)
+    bundled = {seed.id for seed in seeds}
+    wordings = tally(sample, bundled)
+    groups = distinctive(recurring_replies(sample.exchanges, earlier), wordings, [seed.text for seed in seeds], vectors)
+    groups = [(text, uses) for text, uses in groups if response_id(text) not in bundled]
+    answers = as_answers(groups, sample, earlier)
+    ids = {answer.id for answer, _ in answers}
+    wordings = {text: one for text, one in outside(groups, wordings).items() if response_id(text) not in ids}
+    found = gather(seeds, recurring(wordings, bundled, vectors), earlier, vectors) + answers
+    uses = {member.id: own for member, own in found if member.id not in bundled and not member.objection}
+    return with_messages(link_replies(found), uses), len(sample.exchanges)
 
 
 def relabel(found: ResponseSet, decisions: Decisions) -> ResponseSet:
@@ -64,21 +83,8 @@ def _seeds(decisions: Decisions) -> tuple[dict[str, str], dict[str, Intent]]:
     return seeds, intents
 
 
-def embed(texts: Iterable[str]) -> np.ndarray:
-    return load_encoder().encode_all(list(map(spelt_out, texts)))
-
-
-def _earlier_ids(out: Path) -> set[str]:
+def _earlier_titles(out: Path) -> dict[str, str]:
+    """The ids of the last build's members, with the titles of those that have one."""
     with suppress(SmartReplyError):  # A missing or damaged set is about to be replaced.
-        return {member.id for member in read_set(out).members}
-    return set()
-
-
-def _map(vectors: np.ndarray, seed: int) -> list[list[float]]:
-    """Places in the unit square, near for similar replies."""
-    from sklearn.manifold import TSNE
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1):  # On a busy machine, its threads spend longer waiting for each other than working.
-        points = TSNE(perplexity=15, max_iter=400, random_state=seed).fit_transform(vectors)
-    return ((points - points.min(axis=0)) / np.ptp(points, axis=0)).astype(float).round(3).tolist()
+        return {member.id: member.title for member in read_set(out).members}
+    return {}

@@ -10,7 +10,7 @@ _NAME = r"(?:(?:Mrs?|Ms|Dr)\.? )?[^\W\d_a-z][\w'’-]{1,30}"
 # "Hi Ann, ", "Hello there! ", "Good morning, Ann. "
 _GREETING = re.compile(
     r"\A(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))"
-    rf"(?i:,? (?:there|again))?(?:,? ({_NAME}))?[,.!:]\s+(?=\S)"
+    rf"(?i:,? (?:there|again))?(?:,? ({_NAME}))?[,.!:]\s+(?=\S)|\Athere[.!] "
 )
 # "Sorry about that, Ann.", "Thanks Ann, it is done.", "Ann, it is done."
 _ADDRESSED = (
@@ -18,7 +18,7 @@ _ADDRESSED = (
         rf"(?:,|(?<=\b[Tt]hanks)|(?<=hank you)|(?<=\b[Ss]orry)|(?<=\bthis)|(?<=\bthat)) ({_NAME})(?=[.!?,](?:\s|$)|$)",
         re.MULTILINE,
     ),
-    re.compile(rf"\A({_NAME}), (?=\S)"),
+    re.compile(rf"\A({_NAME})[,.!] (?=\S)"),
 )
 # An agent's initials, or the part of a reply that was sent in pieces: "^AB", "*AB", "(1/2)"
 _TAG = re.compile(r"(?:(?<=\s)[\^*~][A-Z]\w{1,10}|(?<=[.!?] )(?:-[A-Z]{2,3}|\(?[1-4]/[2-4]\)?))\Z")
@@ -41,15 +41,17 @@ def bare_reply(text: str, names: Collection[str] = frozenset()) -> str:
 
     for pattern in _ADDRESSED:
         text = pattern.sub(without_name, text)
-    # What followed a greeting now opens the reply. A link or a name like "iPhone" keeps its case.
-    is_cut = text[:3] != written[:3] and re.match(r"[a-z'’]+(?:[\s,!?]|\.?$|\.\s)", text)
+    # What followed a greeting now opens the reply. A link keeps its case, and so does one who writes no capitals.
+    is_cut = not written.islower() and re.match(r"[a-z'’]+(?:[\s,!?]|\.?$|\.\s)", text)
     return text[0].upper() + text[1:] if is_cut else text
 
 
 def addressees(text: str) -> set[str]:
     """The words that stand where a reply calls someone by name, in lower case. Most are names, but not all."""
-    words = {match[1].split()[-1].lower() for match in _ADDRESSED[0].finditer(text) if match[1].istitle()}
-    return words - word_list("capitalized") - word_list("also_ordinary") - word_list("answers")
+    matches = [*_ADDRESSED[0].finditer(text), *re.finditer(rf"\A({_NAME})[.!] \S", text)]
+    words = {match[1].split()[-1].lower() for match in matches if match[1].istitle()}
+    ordinary = word_list("capitalized") | word_list("also_ordinary") | word_list("answers")
+    return words - (ordinary - word_list("names_when_alone"))
 
 
 def _is_listed(match: re.Match[str]) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from smartreply.model.encoder import load_encoder
 from smartreply.model.folder import STARTER
 from smartreply.model.responses import response_id
+from smartreply.text.anonymize import anonymize
 from smartreply.text.tokens import normalize
 from smartreply_graph.curation import publish
 from smartreply_graph.members import Intent, Member, read_set, write_set
@@ -32,34 +33,37 @@ SENTENCES = [
     ("Enjoy the gardening!", 3, 3),
     ("Let me know if you have any questions.", 20, 10),
     ("I'll call you tomorrow.", 8, 8),
-    ("The boiler is in the cellar.", 4, 4),
+    ("The boiler is broken.", 4, 4),
     ("And then the", 3, 3),
-    ("Keep up the good work.", 12, 1),
-    ("Thanks, <name>.", 9, 9),
+    ("Mind the step.", 12, 1),
     ("Thanks, Wendeline.", 9, 9),
     ("Call 555 0100.", 4, 4),
     ("The password is tulip.", 4, 4),
     ("Damn, thanks.", 4, 4),
 ]
-EXAMPLES = [
-    ("train", "Thanks!", "My pleasure! It took no time."),
-    ("train", "Is the van back?", "Looks fine to me."),
-    ("train", "The van is back.", None),
-    ("test", "Thanks a lot!", "My pleasure!"),
-]
+
+
+def exchanges(sentences):
+    """Replies that hold each sentence as often as is said: message and reply."""
+    for text, count, opening in sentences:
+        for use in range(count):
+            yield f"Is box {use} packed?", text if use < opening else f"{use}!\n\n{text}"
 
 
 @pytest.fixture(scope="session")
 def preprocess(tmp_path_factory):
-    """Writes a preprocessed folder, with more sentences if they are given."""
+    """Writes a preprocessed folder. Several people wrote the `shared` sentences, and the owner the `own` replies."""
 
-    def write(*more):
+    def write(*more, shared=SENTENCES, own=(), others=(), later=()):
         folder = tmp_path_factory.mktemp("preprocessed")
+        shared = [*shared, *more]
+        parts = [([*exchanges(shared), *own], "train", True), (others, "train", False), (later, "test", True)]
+        rows = [(*pair, split, is_owner) for pairs, split, is_owner in parts for pair in pairs]
+        examples = pd.DataFrame(rows, columns=["text", "reply", "split", "reader_is_owner"])
+        ids = [f"{number:016x}" for number in range(len(rows))]
         tables = {
-            "sentences": pd.DataFrame([*SENTENCES, *more], columns=["text", "count", "opening_count"]).assign(
-                senders=3
-            ),
-            "examples": pd.DataFrame(EXAMPLES * 100, columns=["split", "anonymized", "reply_anonymized"]),
+            "sentences": pd.DataFrame({"normalized": [normalize(text) for text, *_ in shared], "senders": 3}),
+            "examples": examples.assign(id=ids, thread=ids, reply_anonymized=examples["reply"].map(anonymize)),
         }
         for name, table in tables.items():
             (folder / name).mkdir()

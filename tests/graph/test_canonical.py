@@ -67,7 +67,25 @@ def test_a_request_and_a_promise_differ_in_mood():
         ("no problem,", "No problem."),
         ("what time ??", "What time?"),
         ("Thanks for the e-mail", "Thanks for the e-mail."),
+        ("can you resend it", "Can you resend it?"),
     ],
 )
 def test_display_text(written, shown):
     assert display_text(written) == shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sorry you were charged twice.",
+        "Sorry it took so long.",
+        "Great that you can come!",
+        "No thanks needed.",
+        "No IT support is included.",
+        "It costs 1,000 euros and takes 5–7 days.",
+        "See example.com/u/i?ok=1 for the IM settings.",
+        "iPhones are supported.",
+    ],
+)
+def test_a_well_written_sentence_is_shown_as_written(text):
+    assert display_text(text) == text

@@ -1,10 +1,13 @@
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from smartreply.errors import SmartReplyError
 from smartreply.model.responses import response_id
 from smartreply_graph import members
 from smartreply_graph.curation import Curated, served_responses, wordings
-from smartreply_graph.network import build_graph
 from smartreply_graph.response_set import build_response_set, relabel
 from smartreply_graph.review import actions
 from smartreply_graph.review.editing import editing
@@ -42,7 +45,7 @@ def test_a_question_or_a_request_does_not_join_its_answer(served):
 def test_three_alike_are_discovered_and_two_are_not(served):
     found = {(r.intent, r.act, r.polarity) for text, r in served.items() if "router" in text or "modem" in text}
     [(name, act, polarity)] = found
-    assert name in ("restart_router", "reboot_router", "restart_modem")
+    assert name == "restart_router"
     assert (act, polarity) == ("request", "neutral")
     assert not any("gardening" in text for text in served)
 
@@ -52,9 +55,9 @@ def test_three_alike_are_discovered_and_two_are_not(served):
     [
         ("Let me know if you have any questions.", "a greeting or a closing line"),
         ("I'll call you tomorrow.", "names a day or a time"),
-        ("The boiler is in the cellar.", "states a specific fact"),
+        ("The boiler is broken.", "states a specific fact"),
         ("And then the.", "a fragment"),
-        ("Keep up the good work.", "rarely opens a reply"),
+        ("Mind the step.", "rarely opens a reply"),
     ],
 )
 def test_what_cannot_stand_alone_is_listed_but_not_served(mined, served, text, objection):
@@ -62,17 +65,13 @@ def test_what_cannot_stand_alone_is_listed_but_not_served(mined, served, text, o
     assert text not in served
 
 
-def test_nothing_private_is_stored(mined):
+def test_no_secret_addressee_or_profanity_is_stored(mined):
     stored = repr(members.read_set(mined / "responses").members).lower()
-    assert [word for word in ("<name>", "wendeline", "555 0100", "tulip", "damn") if word in stored] == []
+    assert [word for word in ("wendeline", "tulip", "damn") if word in stored] == []
 
 
-def test_counts_and_reply_edges_come_from_the_training_split(mined, served):
-    found = members.read_set(mined / "responses")
-    index = {member.text: i for i, member in enumerate(found.members)}
-    assert (found.replies, served["My pleasure!"].count) == (200, 100)
-    assert found.members[index["My pleasure!"]].answers == [response_id("Thanks!")]
-    assert build_graph(found).has_edge(index["My pleasure!"], index["Thanks!"])
+def test_a_number_waits_for_approval_whoever_wrote_it(mined):
+    assert Curated.read(mined).reply(response_id("Call 555 0100.")).member.proposed
 
 
 def test_the_same_input_gives_the_same_file(mined, preprocess, tmp_path):
@@ -101,6 +100,21 @@ def test_ids_and_decisions_outlive_a_rebuild_from_other_mail(work, preprocess, s
 def test_propagating_without_new_seeds_moves_nothing(mined):
     curated = Curated.read(mined)
     assert relabel(curated.found, curated.decisions).members == curated.found.members
+
+
+def test_a_set_of_format_1_opens_whole_and_holds_back_what_one_person_wrote(work):
+    path, before = work / "responses" / members.FILE, members.read_set(work / "responses")
+    table = pq.read_table(path).drop_columns(["origin", "title", "proposed", "messages", "answered"])
+    about = json.loads(table.schema.metadata[b"smartreply"]) | {"format": 1}
+    pq.write_table(table.replace_schema_metadata({"smartreply": json.dumps(about)}), path)
+    folder = work / "preprocessed" / "sentences"
+    folder.mkdir(parents=True)
+    senders = {"normalized": ["looks fine to me", "we can make it"], "senders": [3, 1]}
+    pq.write_table(pa.table(senders), folder / "all.parquet")
+
+    after = members.read_set(work / "responses").members
+    assert [(m.id, m.intent, m.origin) for m in after] == [(m.id, m.intent, m.origin) for m in before.members]
+    assert [m.text for m in after if m.origin == "mined" and not m.proposed] == ["Looks fine to me."]
 
 
 def test_a_missing_damaged_or_newer_set_is_named(work, monkeypatch):

@@ -6,16 +6,17 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from smartreply.text.privacy import is_profane, is_shareable, mentions_secret
+from smartreply.text.replies import bare_reply
 from smartreply.text.sentences import sentences
 from smartreply.text.tokens import normalize, tokenize
 from smartreply.text.wordlists import word_list
 from smartreply_pipelines.preprocessing.shards import Row
 
 SEVERAL = 3
-MAX_WORDS = 10
+MAX_WORDS = 25
 
 _VARIANTS_KEPT = 10
-_LOWER_CASE_WORD = re.compile(r"(?<![\w'])[a-z]++(?:'[a-z]++)*+(?!\w)")
+_LOWER_CASE_WORD = re.compile(r"(?<![\w'])[a-z]++(?>(?:'[a-z]++)*)(?!\w)")
 _NO_WORD = re.compile(r"<[a-z]+>|[?!]|\d\d?(?:[ap]m|st|nd|rd|th)?")
 
 
@@ -25,8 +26,6 @@ class Use(NamedTuple):
     text: str
     is_opening: bool
     sender: int
-    by_owner: bool
-    recipient: int
     thread: str
 
 
@@ -41,27 +40,24 @@ def sentence_uses(example: Row) -> Iterator[tuple[str, Use]]:
     # The answer to "What is the password?" looks as harmless as any word.
     if example["reply"] is None or mentions_secret(example["text"]) or mentions_secret(example["reply"]):
         return
-    people = example["reader"], example["reader_is_owner"], example["sender"], example["thread"]
     uses: dict[str, Use] = {}
-    written = sentences(example["reply_anonymized"])
+    written = sentences(bare_reply(example["reply"], example["names"]))
     for index, sentence in enumerate(written):
         words = sentence.split()
-        if len(words) > MAX_WORDS or not is_shareable(sentence):
+        if len(words) > MAX_WORDS or not is_shareable(sentence, example["names"]):
             continue
         # A lone word may be a name in a greeting or sign-off, where its capital does not give it away.
         is_answer = index == 0 and (sentence[-1] in ".!?" or len(written) == 1)
         if len(words) > 1 or (is_answer and set(tokenize(sentence)).isdisjoint(example["names"])):
-            uses.setdefault(normalize(sentence), Use(sentence, index == 0, *people))
+            uses.setdefault(normalize(sentence), Use(sentence, index == 0, example["reader"], example["thread"]))
     yield from uses.items()
 
 
-def frequent_sentence(group: tuple[str, Iterable[Use]], single_mailbox: bool) -> Iterator[Row]:
-    """Several people wrote it; or the only owner did, in several threads and to several people."""
+def frequent_sentence(group: tuple[str, Iterable[Use]]) -> Iterator[Row]:
+    """Several people wrote it. Only these sentences can be served without approval."""
     normalized, uses = group[0], list(group[1])
     senders, threads = len({use.sender for use in uses}), len({use.thread for use in uses})
-    own = [use for use in uses if use.by_owner and single_mailbox]
-    is_habit = min(len({use.thread for use in own}), len({use.recipient for use in own})) >= SEVERAL
-    if senders >= SEVERAL or is_habit:
+    if senders >= SEVERAL:
         spellings = Counter(use.text for use in uses)
         variants = sorted(spellings, key=lambda text: (-spellings[text], text))[:_VARIANTS_KEPT]
         yield {

@@ -68,7 +68,7 @@ def preprocess(
             remove(f"{out}/{name}")
         ends = last_moments(chain.from_iterable(made["sample"]))
         last = partial(split_and_count, unsplit=unsplit, to=f"{out}/examples", ends=ends, seed=seed)
-        counted = run(sorted(made["shards"]), partial(last, single_mailbox=owners.is_single))
+        counted = run(sorted(made["shards"]), last)
 
     summary = summarize(add_counts([counts, *counted["counts"]]), owners.addresses(), unread)
     _write_small_tables(out, counted, summary)

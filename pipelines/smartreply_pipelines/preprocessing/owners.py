@@ -43,10 +43,6 @@ class Owners:
     sent_days: Mapping[str, Sequence[int]]
     """In order. An owner is absent if they sent nothing."""
 
-    @property
-    def is_single(self) -> bool:
-        return len(set(self.person.values())) <= 1
-
     def addresses(self) -> list[str]:
         """Owner by owner, the main address first."""
         return sorted(self.person, key=lambda name: (self.person[name], name != self.person[name], name))

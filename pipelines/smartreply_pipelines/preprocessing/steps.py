@@ -79,7 +79,7 @@ def make_examples(shards: beam.PCollection, messages: str, to: str, owners: Owne
 
 
 def split_and_count(
-    shards: beam.PCollection, unsplit: str, to: str, ends: Sequence[splits.Moment], single_mailbox: bool, seed: int
+    shards: beam.PCollection, unsplit: str, to: str, ends: Sequence[splits.Moment], seed: int
 ) -> Results:
     examples = shards | "Split and write" >> beam.Map(_write_split, unsplit, to, ends, seed)
     train = examples | "Keep train" >> beam.Map(lambda rows: [row for row in rows if row["split"] == "train"])
@@ -88,7 +88,7 @@ def split_and_count(
         "sentences": train
         | "Reply sentences" >> beam.FlatMap(lambda rows: [use for row in rows for use in frequent.sentence_uses(row)])
         | "Group by wording" >> beam.GroupByKey()
-        | "Keep frequent sentences" >> beam.FlatMap(frequent.frequent_sentence, single_mailbox),
+        | "Keep frequent sentences" >> beam.FlatMap(frequent.frequent_sentence),
         "vocabulary": train
         | "Tokens" >> beam.FlatMap(frequent.token_usage)
         | "Count tokens" >> beam.CombinePerKey(frequent.add_usage)

@@ -22,7 +22,7 @@ SCHEMAS = {
             **dict.fromkeys(("subject", "text", "anonymized", "reply", "reply_anonymized"), pa.string()),
             "reply_words": pa.int64(),
             "origin": pa.string(),
-            **dict.fromkeys(("known_contact", "answered_before", "direct"), pa.bool_()),
+            **dict.fromkeys(("known_contact", "answered_before", "direct", "reader_is_owner"), pa.bool_()),
         }
     ),
     "sentences": pa.schema(

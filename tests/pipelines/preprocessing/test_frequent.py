@@ -3,7 +3,7 @@ def fill_later_splits(mail):
         mail.exchange(f"late{number}", f"Is part {number} there?", "Only in later mail.", 100 + number)
 
 
-def test_one_mailbox_yields_habits_but_no_secret_name_or_number(mail):
+def test_one_owner_vouches_for_no_sentence_and_no_secret_name_or_number_is_a_word(mail):
     for day, person in enumerate(["pa", "pb", "pc"]):
         mail.exchange(
             person, "Does the plan work?", "Sounds good to me. I will check." if day else "sounds good to me", day
@@ -20,25 +20,15 @@ def test_one_mailbox_yields_habits_but_no_secret_name_or_number(mail):
     fill_later_splits(mail)
     result = mail.run()
 
-    assert [row for row in result["sentences"] if row["text"] != "Only in later mail."] == [
-        {
-            "normalized": "sounds good to me",
-            "text": "Sounds good to me.",
-            "variants": ["Sounds good to me.", "sounds good to me"],
-            "count": 3,
-            "opening_count": 3,
-            "senders": 1,
-            "threads": 3,
-        }
-    ]
+    assert result["sentences"] == []
     vocabulary = {row["token"]: row["count"] for row in result["vocabulary"]}
     assert vocabulary["plan"] == 3
     assert vocabulary.keys().isdisjoint({"swordfish", "tulipwood9", "marmalade", "zebulon", "quillon", "4477", "damn"})
 
 
 def test_several_mailboxes_yield_only_what_several_people_wrote_in_the_training_split(mail):
-    for day, owner in enumerate(["oa", "ob", "oc"]):
-        mail.exchange("pa", f"Is box {day} packed?", "All of us write this.", day, owner)
+    for day, (owner, name) in enumerate([("oa", "Ann"), ("ob", "Joe"), ("oc", "Eva")]):
+        mail.exchange("pa", f"Is box {day} packed?", f"Hi Pa, all of us write this, {name}.", day, owner)
         for person in ("pb", "pc", "pd"):
             mail.exchange(person, f"Is crate {day} packed?", "Only one of us writes this.", day, "oa")
         mail.exchange("pa", f"Is van {day} packed?", "Only in later mail.", 100 + day, owner)
