@@ -18,6 +18,15 @@ UNMISTAKABLE = [
     f"---- On Mon, 02 Jun 2025 08:15:00 +0200 {IVO} wrote ----",
     f"2025-06-02 8:15 GMT+02:00 {IVO}:",
     f"2025/6/2 {IVO}:",
+    "-----On 06/02/2025 8:15 AM, Ivo Brandt wrote-----",
+    f"On Mon, 2 Jun 2025 08:15:00 +0000 {IVO} wrote",
+    "On 2 June 2025, Ivo Brandt wrote:",
+    "Am 02.06.2025 schrieb Ivo Brandt:",
+    f"On 2 June 2025, {IVO} opined:",
+    f"{IVO} sent on 2 June 2025:",
+    f"On Jun 2, 2025,\nat 08:15,\n{IVO} wrote:",
+    f"On Mon,\nJun 2, 2025 at 8:15 AM,\n{IVO} wrote:",
+    f"On Mon, Jun 2, 2025 at 8:15 AM Ivo Brandt\n\n<\nmailto:{IVO}\n> wrote:",
     f"{IVO} writes:",
     "In a message dated 6/2/01 8:15:00 AM Central Daylight Time,\nivo@example.com writes:",
     f">>> {IVO} 06/02/01 08:15AM >>>",
@@ -39,6 +48,8 @@ ONLY_ABOVE_QUOTES = [
     f"2025/6/2 {IVO}",
     f"--- {IVO} wrote:",
     "On Monday, Ivo said:",
+    "On Monday, Ivo Brandt mused:",
+    "Ann Lee asked:",
     "Στις Δευ 2 Ιουν 2025 στις 8:15 π.μ., ο/η Ivo Brandt <\nivo@example.com> έγραψε:",
     f"Pada Sen, 2 Jun 2025 pukul 08.15 {IVO}\nmenulis:",
 ]
@@ -57,6 +68,10 @@ BLOCKS = [
     f"Begin forwarded message:\n\nFrom: {IVO}\nSubject: Kiln",
     f"-------- Forwarded Message --------\nSubject: Kiln\nFrom: {IVO}",
     "---------------------- Forwarded by Una Roe/HQ/Acme on 06/02/2001 \n08:15 AM ---------------------------",
+    "From: Ivo Brandt\nSent: \u200e2 \u200eJune \u200e2025 \u200e08:15\nTo: Una",
+    "~~~ Write ABOVE to answer ~~~",
+    "Please do not write below this line",
+    "##- Bitte antworten Sie oberhalb dieser Zeile -##",
     "##- Please type your reply above this line -##",
     "Ivo Brandt@ACME\n06/02/2001 08:15 AM\nTo: Una Roe/HQ/Acme@Acme\ncc:  \nSubject: Kiln",
     f"{IVO}\nSent by: studio@example.com\n06/02/2001 08:15 AM\nPlease respond to Ivo\n"
@@ -91,6 +106,11 @@ def test_history_without_quote_marks_goes(heading: str) -> None:
         "Send the form by 2 June 2025 to office@example.com:\n\nIt has two pages.",
         "Forwarded message below is the one I meant.\n\nWhat do you make of it?",
         "| glaze | cone |\n| blue | 6 |",
+        "On 2 June 2025 at 08:15 Ivo wrote: the kiln is cold.",
+        "On 2 June 2025 at 08:15 the supplier wrote\nto say that it is late.",
+        "The plan is set.\n\nOn 2 June 2025 at 14:00, Room B:\n\nGlazing for beginners.",
+        "We need:\n>500 tiles by Friday\n>20 kg of clay",
+        "--- see my answer above ---\n\nIt still holds.",
         "We need cone> 6 for this clay.",
     ],
 )
@@ -138,3 +158,37 @@ def test_quoted_printable_that_lost_its_header_is_decoded() -> None:
     body = "The caf=C3=A9 is=20\nopen, and I would appreciate it if somebody could book us the table by the wi=\nndow."
     assert Email(body).text.startswith("The café is\nopen")
     assert Email(body).text.endswith("by the window.")
+
+
+@pytest.mark.parametrize("before", [" ", ""])
+@pytest.mark.parametrize("after", [f"\n> {OLD}", f"> {OLD}", f" {OLD}", f"\n\n{OLD}"])
+def test_an_attribution_is_parted_from_the_line_that_it_shares(before: str, after: str) -> None:
+    assert Email(f"{OWN}{before}On Mon, Jun 2, 2025 at 8:15 AM {IVO} wrote:{after}").text == OWN
+
+
+@pytest.mark.parametrize("own", ["10:30 works", "On 2 June 2025 I can come", "Write to me at una@example.com please"])
+def test_a_line_right_above_an_attribution_stays(own: str) -> None:
+    assert Email(f"{own}\nIvo Brandt from the workshop wrote:\n> {OLD}").text == own
+
+
+@pytest.mark.parametrize("below", ["\n> Do look.", "", "\n\n"])
+def test_the_rest_of_a_quoted_link_goes(below: str) -> None:
+    assert Email(f"{OWN}\n\nIvo wrote:\n> It is at https://example.com/kiln?\nday=2&hour=8{below}").text == OWN
+
+
+def test_a_stuffed_angle_bracket_is_no_quote() -> None:
+    raw = b"Content-Type: text/plain; format=flowed\n\nWe need\n >half of it by Friday"
+    assert Email.parse(raw).text.split() == ["We", "need", ">half", "of", "it", "by", "Friday"]
+
+
+@pytest.mark.parametrize(
+    "above",
+    ["", "Una Roe, Jun 3, 2025, 09:14 GMT\n\n", "Your request (7) has been updated.\n-----\nUna\n3 Jun, 9:14 am\n\n"],
+)
+def test_a_help_desk_s_mail_gives_its_newest_comment(above: str) -> None:
+    older = f"{'-' * 30}\n\nIvo Brandt, Jun 2, 2025, 08:15 GMT\n\n{OLD}\n\n[AB12-CD]"
+    assert Email(f"##- Please type your reply above this line -##\n\n{above}Hi Ivo,\n\n{OWN}\n\n{older}").text == OWN
+
+
+def test_ciphertext_is_no_text() -> None:
+    assert Email(f"{OWN}\n-----BEGIN PGP MESSAGE-----\n\nhQEMA8\n=Qx1z\n-----END PGP MESSAGE-----\n").text == OWN

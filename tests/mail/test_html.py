@@ -3,6 +3,8 @@
 import pytest
 
 from smartreply.mail.email import Email
+from smartreply.mail.extraction.html import _parse
+from smartreply.mail.limits import MAX_HTML_DEPTH, MAX_HTML_TAGS, LimitError
 
 OWN = "The kiln is booked."
 OLD = "Is the kiln free?"
@@ -23,6 +25,8 @@ BLOCK = "<b>From:</b> Ivo<br><b>Sent:</b> 2 June 2025 08:15<br><b>To:</b> Una<br
         f'<div style="border-top:solid"><p class="MsoNormal">{BLOCK}</p></div><p class="MsoNormal">{OLD}</p>',
         f"<table><tr><th>From:</th><td>ivo@example.com</td></tr><tr><th>To:</th><td>Una</td></tr></table>{OLD}",
         '<span class="gmail_signature_prefix">-- </span><br><div class="gmail_signature">We fire on Fridays.</div>',
+        '<div name="messageSignatureSection">We fire on Fridays.</div>',
+        '<div class="front-signature">We fire on Fridays.</div>',
         '<div id="Signature"><p>We fire on Fridays.</p></div>',
         '<style>p {color: red}</style><script>go()</script><!-- note --><div style="display:none">Preview</div>',
     ],
@@ -53,3 +57,48 @@ def test_own_text_keeps_its_lines(html: str, expected: str) -> None:
 
 def test_html_stands_in_for_a_blank_plain_part() -> None:
     assert Email(body=" \xa0\n", html=f"<p>{OWN}</p>").text == OWN
+
+
+@pytest.mark.parametrize(
+    "gone",
+    [
+        *("<s>{}</s>", "<STRIKE>{}</STRIKE>", "<del>{}</del>", '<span style="text-decoration: line-through">{}</span>'),
+        *("<span hidden>{}</span>", '<font style="DISPLAY : none">{}</font>', "<b hidden><i>{}</i></b>"),
+        *('<span style="visibility:hidden">{}</span>', '<span style="opacity: 0">{}</span>'),
+    ],
+)
+def test_struck_out_and_hidden_words_go(gone: str) -> None:
+    html = f'Does {gone.format("Tuesday or Wednesday")} <b style="opacity:0.9">Thursday</b> suit you?'
+    assert Email(html=html).text == "Does Thursday suit you?"
+
+
+@pytest.mark.parametrize(
+    ("plain", "html"),
+    [
+        ("The kiln is free booked.", "The kiln is <s>free</s> booked."),
+        (f"<div>{OWN}</div>", ""),
+        ("The kiln is<br>booked.", OWN),
+        ("Your mail program cannot show HTML messages.", OWN),
+    ],
+)
+def test_html_stands_in_for_a_plain_part_that_tells_less(plain: str, html: str) -> None:
+    assert Email(plain, html=html).text == OWN
+
+
+def test_a_plain_part_about_html_stays() -> None:
+    plain = "Is <br> valid HTML in your browser?"
+    assert Email(plain, html="Is &lt;br&gt; valid HTML in your browser? Other.").text == plain
+
+
+def test_html_past_a_limit_does_not_spoil_the_plain_part() -> None:
+    assert Email(OWN, html="<s>" * (MAX_HTML_DEPTH + 1)).text == OWN
+
+
+def test_tags_left_open_are_not_copied_into_every_paragraph() -> None:
+    html = "<p>" + "".join(f'<b id="{n}<">' for n in range(400)) + "<p>x" * 3
+    assert len(_parse(html).css("*")) < 410
+
+
+def test_too_many_tags_are_refused() -> None:
+    with pytest.raises(LimitError, match="HTML tags"):
+        _ = Email(html="<p>x" * (MAX_HTML_TAGS + 1)).text

@@ -3,7 +3,7 @@
 import pytest
 
 from smartreply.mail.email import Email
-from smartreply.mail.quotes import quoted_original
+from smartreply.mail.quotes import earlier_turns, quoted_original
 
 OLD = "Is the kiln free?"
 IVO = "Ivo Brandt <ivo@example.com>"
@@ -72,3 +72,34 @@ def test_html_quotes_are_read() -> None:
 )
 def test_forwards_and_mail_without_history_have_no_original(subject: str, body: str) -> None:
     assert quoted_original(Email(body, subject)) is None
+
+
+def outlook(sender: str, text: str) -> str:
+    return f"\n\n{'_' * 32}\nFrom: {sender}\nSent: 2 June 2025 08:15\nTo: Studio\nSubject: Re: Kiln\n\n{text}"
+
+
+TURNS = [("Pia", "It is dry."), ("Una", "Let's fire it."), ("Ivo", "When?")]
+
+
+@pytest.mark.parametrize(
+    "email",
+    [
+        Email("Noon.\n\nIvo wrote:\n> When?\n>\n> Una wrote:\n>> Let's fire it.\n>>\n>> Pia wrote:\n>>> It is dry."),
+        Email("Noon." + "".join(outlook(*turn) for turn in TURNS[::-1])),
+        Email("Noon." + outlook("Ivo", "When?\n\nUna wrote:\n> Let's fire it.\n> Pia wrote:\n>> It is dry.")),
+        Email(html="Noon." + "".join("<p>{} wrote:<blockquote type=cite>{}".format(*turn) for turn in TURNS[::-1])),
+    ],
+)
+def test_earlier_turns_come_oldest_first(email: Email) -> None:
+    for most in range(5):
+        assert [(turn.sender, turn.text) for turn in earlier_turns(email, most)] == TURNS[max(0, 3 - most) :]
+
+
+def test_turns_need_no_attribution_in_a_reply() -> None:
+    turns = earlier_turns(Email("Noon.\n\n> When?\n>\n>> Let's fire it.", "Re: Kiln"), 3)
+    assert [(turn.sender, turn.text) for turn in turns] == [("", "Let's fire it."), ("", "When?")]
+
+
+@pytest.mark.parametrize("email", [Email("Noon."), Email("See this." + outlook("Ivo", "When?"), "Fw: Kiln")])
+def test_a_first_message_and_a_forward_have_no_earlier_turns(email: Email) -> None:
+    assert earlier_turns(email, 3) == []

@@ -3,14 +3,17 @@
 import re
 
 from smartreply.mail.extraction.headings import Heading
-from smartreply.mail.extraction.marks import FIELD, LEAD_IN, TEXT
-from smartreply.mail.extraction.patterns import any_of
+from smartreply.mail.extraction.marks import DATED_OPENING, FIELD, LEAD_IN, TEXT
+from smartreply.mail.extraction.patterns import any_of, is_prose
+from smartreply.mail.extraction.people import has_given_name, is_name_shaped
 
 _LONGEST = 400
 _WROTE = re.compile(rf"(?<![a-z]){any_of('wrote')}(?![a-z])")
 _ENDS_WITH_WROTE = re.compile(rf"\b{any_of('wrote')}\W*$")
 _OPENS = re.compile(rf"[-*\s]*+(?:{any_of('opens')}\b|\d)")
-_DATED = re.compile(r"\d:\d\d|\b(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
+_YEAR = re.compile(r"\b(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
+_DATED = re.compile(rf"\d:\d\d|{_YEAR.pattern}")
+_NAME_AND_VERB = re.compile(r"(?:^|[,\d] )([A-Z]\w+(?: [A-Z][\w.'-]*){0,3}) (?:[a-z]+ed|sent|spoke)(?: \w+)?:$")
 _TIME = re.compile(r"\d[:.]\d\d")
 _ADDRESS = re.compile(r"\w@[\w-]+[.>]|\w at [\w.-]+>")
 _ADDRESS_LAST = re.compile(r"@[\w.-]++\s?>[>)]*+\s?[:：]$")
@@ -23,6 +26,23 @@ _DATE = re.compile(
 )
 
 
+def on_their_own_lines(lines: list[str]) -> list[str]:
+    """Part each attribution from the text that a mail program ran together with it."""
+    parted = []
+    for line in lines:
+        end = line.find("wrote:") + len("wrote:") if "wrote:" in line else len(line) * line.endswith(":")
+        openings = [*DATED_OPENING.finditer(line, max(0, end - 200), end)] if end and line.lstrip()[0] != ">" else []
+        start = openings[-1].start() if openings else end
+        before, text, after = line[:start], line[start:end], line[end:]
+        # With text after it, "On 2 June at 10:30 Ann wrote: no" may be the sender's own account.
+        is_clear = text and (_ADDRESS.search(text) or (_TIME.search(text) and after.lstrip()[:1] in ("", ">")))
+        if is_clear and (after or any(map(str.isalpha, before))) and _is_unmistakable(text) and not is_prose(text):
+            parted += filter(None, [before.rstrip(), text, after.strip()])
+        else:
+            parted.append(line)
+    return parted
+
+
 def attribution_above_quote(lines: list[str], marks: str, last: int) -> Heading | None:
     """The attribution that ends at line `last`, given that a quote follows."""
     start, text = _unwrap(lines, marks, last)
@@ -31,37 +51,54 @@ def attribution_above_quote(lines: list[str], marks: str, last: int) -> Heading 
     if _WROTE.search(lower):
         found = dated or addressed or (len(text.split()) <= 8 and (colon or _ENDS_WITH_WROTE.search(lower)))
     else:
-        found = (dated and addressed) or (colon and (addressed or (dated and _TIME.search(text))))
+        # Any verb will do after a name: "Ann Lee opined:"
+        did = (named := _NAME_AND_VERB.search(text)) and (dated or _OPENS.match(lower) or has_given_name(named[1]))
+        found = (dated and addressed) or (colon and (addressed or did or (dated and _TIME.search(text))))
     return Heading(start, last + 1, _fields(text)) if found else None
 
 
 def attribution_alone(lines: list[str], marks: str, last: int) -> Heading | None:
     """The same with no `>` below to confirm it, so it must be unmistakable: "On Monday she wrote:" is not."""
     start, text = _unwrap(lines, marks, last)
-    lower = text.lower()
-    dated, addressed = _DATED.search(text), _ADDRESS.search(text)
-    if _WROTE.search(lower):
-        stamped = dated and _OPENS.match(lower) and _TIME.search(text)
-        found = bool(stamped or (addressed and (dated or _ENDS_WITH_WROTE.search(lower))))
-    else:
-        found = bool(text.startswith(">>>") or (dated and _ADDRESS_LAST.search(text)))
-    return Heading(start, last + 1, _fields(text)) if found else None
+    goes_on = text[-1:].isalpha() and "".join(lines[last + 1 : last + 2])[:1].islower()
+    return Heading(start, last + 1, _fields(text)) if _is_unmistakable(text) and not goes_on else None
+
+
+def _is_unmistakable(text: str) -> bool:
+    lower, colon = text.lower(), text.endswith((":", "："))
+    dated, addressed, ends = _DATED.search(text), _ADDRESS.search(text), _ENDS_WITH_WROTE.search(lower)
+    if not _WROTE.search(lower):
+        is_bracketed = colon and addressed and ">" in text and not is_prose(text)
+        return bool(text.startswith(">>>") or (dated and (is_bracketed or _ADDRESS_LAST.search(text))))
+    if not colon and (is_prose(text) or not (ends or text.endswith(">"))):
+        return False
+    stamped = dated and _OPENS.match(lower) and (_TIME.search(text) or is_name_shaped(_fields(text)["from"]))
+    return bool(stamped or (addressed and (dated or ends)))
 
 
 def _unwrap(lines: list[str], marks: str, last: int) -> tuple[int, str]:
-    """Take in the one or two lines above, if the attribution was wrapped from them."""
+    """Take in the few lines above, if the attribution was wrapped from them."""
     start, text = last, lines[last].strip()
     if len(text) > _LONGEST:
         return last, ""
     joined = text
-    for above in range(last - 1, max(last - 3, -1), -1):
+    for above in range(last - 1, max(last - 6, -1), -1):
         line = lines[above].strip()
-        is_whole = _OPENS.match(text.lower()) and _DATED.search(text) and len(text) > 35
+        is_whole = _OPENS.match(text.lower()) and _YEAR.search(text) and (len(text) > 35 or DATED_OPENING.match(text))
+        # Only a link makes a mail program leave an empty line in the middle.
+        if not line and joined.startswith("<") and not is_whole:
+            continue
         if is_whole or marks[above] not in (TEXT, LEAD_IN, FIELD) or len(line) > 200 or _SENTENCE_END.search(line):
             break
+        if is_prose(line) and line[-1] not in ",<>":
+            break
         joined = f"{line} {joined}"
-        opens = _OPENS.match(line.lower()) and _DATED.search(line)
-        if opens or line.endswith("<") or (_ADDRESS.search(line) and len(line) + len(text) > 60 and " " in line):
+        is_long = _OPENS.match(line.lower()) and _DATED.search(line) and len(line) > 30
+        opens = is_long or (
+            DATED_OPENING.match((joined if line[-1] == "," else line).lstrip("- ")) and _YEAR.search(joined)
+        )
+        is_name = _ADDRESS.search(line) and len(line) + len(text) > 60 and " " in line
+        if opens or line.endswith("<") or is_name:
             start, text = above, joined
     return start, text
 

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from smartreply.mail.extraction.lines import SIGNATURE_DELIMITER
-from smartreply.mail.extraction.patterns import WORDINGS, any_of
+from smartreply.mail.extraction.patterns import PERSONAL, WORDINGS, any_of, is_prose
 
 RULE = re.compile(r"\s*+[-_=*~#+—–─━<][-_=*~#+—–─━<> ]++$")
 POSTSCRIPT = re.compile(r"\s*+\(?p\.? ?(?:p\.? ?)?s\b", re.IGNORECASE)
 
 _FOOTER = re.compile(rf"[-_*(\[ ]*+(?:({any_of('device')}\W*$)|{any_of('footer')})")
 _LINK = re.compile(r"https?://|www\.|\w@\w")
-_PERSONAL = re.compile(r"\b(?:I|[Mm]y|me)\b(?![-/])|[a-z]\?$")
+_GADGET = re.compile(any_of("gadget"))
+_SENT = re.compile(rf"(?:^\W*|\. ){any_of('sent')}\b|\b{any_of('sent_last')}\W*$|[\u0370-\u1dff\u3040-\ud7af]")
 
 _TAIL = 60
 """Footers are looked for in so many of the last lines."""
@@ -64,16 +65,22 @@ def _footers(lines: list[str]) -> Iterator[tuple[int, int, bool]]:
             line = lines[at]
             # In the middle of wrapped prose, the same words are the sender's.
             footer = _FOOTER.match(line[:200].lstrip().lower()) if may_start or line.startswith("Sent from") else None
-            if footer and footer[1]:
+            if (footer and footer[1]) or (at == end - 1 and may_start and _is_tag_line(line)):
                 if not line.endswith("?") and (at == start or not line[0].islower() or lines[at - 1][-1] in ".!?"):
                     yield at, at + 1, True
-            elif footer and not _PERSONAL.search(line):
+            elif footer and not PERSONAL.search(line):
                 yield at, end, False
                 break
             may_start = len(line) < 50 or line[-1] in "-_=*"
         else:
             if _is_legal(" ".join(lines[start:end])):
                 yield next((at for at in range(start, end) if len(lines[at]) > 50), start), end, False
+
+
+def _is_tag_line(line: str) -> bool:
+    """A phone's or a carrier's, in any language: it names a gadget, says that it was sent, and is no sentence."""
+    lower = line.lower() if len(line) < 90 else ""
+    return bool(_SENT.search(lower) and _GADGET.search(lower)) and not is_prose(line)
 
 
 def _paragraphs(lines: list[str]) -> list[tuple[int, int]]:
@@ -100,7 +107,7 @@ def _above_advertisements(lines: list[str]) -> list[str]:
             above, below = without_trailing_rules(lines[:at]), lines[at + 1 :]
             # The sender's own sections are announced by a colon, or have an empty line under their rule.
             is_apart = len(below) > 1 and below[0] and not (above and above[-1].endswith(":"))
-            if is_apart and _LINK.search(" ".join(below[-2:])) and not _PERSONAL.search(" ".join(below)):
+            if is_apart and _LINK.search(" ".join(below[-2:])) and not PERSONAL.search(" ".join(below)):
                 return above
             break
     return lines

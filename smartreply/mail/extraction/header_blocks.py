@@ -43,6 +43,8 @@ def header_block(lines: list[str], marks: str, start: int) -> tuple[Heading | No
     # "From: the station / To: the airport / Date: Friday" has no address, and no subject with a time.
     sender = fields.get("from", "")
     is_full = "subject" in fields and (len(fields) > 3 or _TIME.search(fields.get("date", "")))
+    # A journey gives its ends together; mail gives the time in between.
+    is_full = is_full or (list(fields)[:3] == ["from", "date", "to"] and _TIME.search(fields["date"]))
     is_mail = len(fields) > 1 if "@" in sender else is_full and sender and not sender[0].isdigit()
     return (Heading(start, end, fields) if is_mail else None), end
 

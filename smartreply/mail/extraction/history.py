@@ -10,8 +10,12 @@ from smartreply.mail.extraction.marks import EMPTY, FIELD, FORWARDED, LEAD_IN, O
 
 _CANDIDATE = re.compile(r"[hofa]|t(?=e{0,3}q)")
 _NOT_EMPTY = re.compile(r"[^e]|$")
-_LONE_QUOTED = re.compile(r"(?<!q)q(?!q)")
-_BETWEEN_QUOTED = re.compile(r"(?<=q)t(?=q)")
+_QUOTE = re.compile(r"(?<!q)q+")
+_BELOW_QUOTED = re.compile(r"(?<=q)t{1,3}(?=(q)|e|$)")
+# ">500 units", and the " >" of format=flowed
+_MORE_THAN = re.compile(r" >[^\s>]| ?>[=$€£]?\d++(?![.)] )")
+_LINK_END = re.compile(r"://[^\s<>]*+$")
+_LINK_REST = re.compile(r"(?!\w+://)(?=\S*[=&/%_\d])\S{8,}$")
 _UNQUOTED = re.compile(r"[^q]+")
 _PREFIX = re.compile(r"\s*+(?:[A-Za-z]{0,12}>|\|) ?")
 _WRAP_WIDTH = 65
@@ -29,9 +33,9 @@ def own_passages(lines: list[str]) -> list[list[str]]:
         own[heading.start : end] = QUOTED * (end - heading.start)
         if end == len(lines):
             break
-    # The only `>` left on an own line is the one that an mbox put before "From".
     runs = (run for run in _UNQUOTED.finditer("".join(own)) if run[0].strip(EMPTY))
-    return [[line.removeprefix(">") for line in lines[run.start() : run.end()]] for run in runs]
+    # An mbox puts a `>` before "From".
+    return [[line[line.startswith(">From ") :] for line in lines[run.start() : run.end()]] for run in runs]
 
 
 def first_quote(lines: list[str]) -> tuple[Heading | None, list[str]]:
@@ -63,21 +67,29 @@ def read_marks(lines: list[str]) -> str:
     if QUOTED not in marks:
         return marks
 
-    def lone(match: re.Match[str]) -> str:
+    def quote(match: re.Match[str]) -> str:
+        at, run = match.start(), match[0]
+        # The `>` of a wrapped "<ann@example.com>"
+        if at and lines[at] == "> wrote:" and "@" in lines[at - 1]:
+            return LEAD_IN + run[1:]
         # An mbox writes ">From the station" for "From the station"; "x> 3" is no quote either.
-        at = match.start()
-        if lines[at].startswith(">From "):
+        if run == QUOTED and lines[at].startswith(">From "):
             return QUOTED if lines[max(at - 1, 0)].endswith("wrote:") else TEXT
-        is_announced = marks[max(at - 3, 0) : at].rstrip(EMPTY).endswith((LEAD_IN, FIELD))
-        return QUOTED if is_announced or lines[at].lstrip()[0] == ">" else TEXT
+        above = marks[max(at - 3, 0) : at].rstrip(EMPTY)
+        last = max(at - 3, 0) + len(above) - 1
+        if len(run) < 4 and all(map(_MORE_THAN.match, lines[at : match.end()])):
+            return run if above and attribution_above_quote(lines, marks, last) else TEXT * len(run)
+        return run if len(run) > 1 or above.endswith((LEAD_IN, FIELD)) or lines[at].lstrip()[0] == ">" else TEXT
 
-    def between(match: re.Match[str]) -> str:
+    def spilled(match: re.Match[str]) -> str:
         # The end of a quoted line that was wrapped again, and so lost its `>`.
-        above, line = lines[match.start() - 1], lines[match.start()]
-        spilled = len(above) + len(line) > _WRAP_WIDTH and len(line) < 30 and above[-1] not in ".?!"
-        return QUOTED if spilled else TEXT
+        above, rest = lines[match.start() - 1], lines[match.start() : match.end()]
+        is_link = _LINK_END.search(above[-300:]) and all(_LINK_REST.match(line[:300]) for line in rest)
+        is_tail = len(rest[0]) < 30 or (rest[0][0].islower() and len(above) > _WRAP_WIDTH)
+        is_words = match[1] and len(rest) == 1 and is_tail and len(above) + len(rest[0]) > _WRAP_WIDTH
+        return QUOTED * len(rest) if is_link or (is_words and above[-1] not in ".?!") else match[0]
 
-    return _BETWEEN_QUOTED.sub(between, _LONE_QUOTED.sub(lone, marks))
+    return _BELOW_QUOTED.sub(spilled, _QUOTE.sub(quote, marks))
 
 
 def headings(lines: list[str], marks: str) -> Iterator[Heading]:

@@ -5,39 +5,48 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from smartreply.mail.extraction.html_limits import check_html_limits
+from smartreply.mail.limits import MAX_HTML_TAGS, check_limit
 
 # Private-use characters carry the structure through the parser's flat text.
 _EDGE, _BREAK, _OPEN, _CLOSE = "\uf8f0", "\uf8f1", "\uf8f2", "\uf8f3"
 _EDGES = re.compile(f"{_EDGE}[{_EDGE} ]*+")
 _QUOTE_EDGE = re.compile(f"([{_OPEN}{_CLOSE}])")
 
-_UNSEEN = ["head", "style", "script", "title", "xml", "template", "select"]
-_DROPPED = (
-    '[style*="display:none"], [style*="display: none"], .gmail_signature, .moz-signature, #Signature, #signature,'
-    " #ms-outlook-mobile-signature, .protonmail_signature_block"
+_UNSEEN = ["head", "style", "script", "title", "xml", "template", "x-select", "x-svg", "x-s", "x-strike", "del"]
+_UNSEEN_STYLE = re.compile(
+    r"display\s*+:\s*+none|visibility\s*+:\s*+hidden|opacity\s*+:\s*+0(?![.\d])|line-through", re.IGNORECASE
 )
+# Old iPhones put the message itself into a box of that name.
+_SIGNATURES = "[class*=signature i], [name*=signature i], [id*=signature i]:not(#AppleMailSignature)"
 _QUOTED = (
     "blockquote[type=cite], blockquote.gmail_quote, .gmail_quote > blockquote, .protonmail_quote > blockquote,"
-    " .yahoo_quoted, .moz-cite-prefix + blockquote, blockquote#isReplyContent"
+    " .yahoo_quoted, .moz-cite-prefix + blockquote, blockquote#isReplyContent, .front-blockquote"
 )
+_DEEPEST_QUOTE = 10
 _SEPARATORS = {
     "div, tr, li, dt, dd, table, ul, ol, blockquote, pre, section, center, p.MsoNormal": _EDGE,
     "p:not(.MsoNormal), h1, h2, h3, h4, h5, h6, hr": f"{_EDGE}{_BREAK}",
     "td, th": " ",
 }
 
-# These change no text, and a parser copies each unclosed one into every later paragraph.
-_FORMATTING = re.compile(r"</?(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])[^<>]*+>", re.I)
+# A parser copies each of these that is left open into every later paragraph.
+_COPIED = "a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
+_FORMATTING = re.compile(rf"</?(?:{_COPIED})(?=[\s/>])[^<>]*+>", re.I)
+_MAY_HIDE = re.compile(rf"<(?:s|strike)[\s>]|<(?:{_COPIED})\s[^<>]*(?:display|hidden|opacity|line-through)", re.I)
+# Under another name, an element has no parsing rules of its own, and so no cost that the limits overlook.
+_RENAMED = re.compile(rf"(</?)(?=(?:{_COPIED}|svg|math|select)[\s/>])", re.I)
+_COLOUR = re.compile(r"(?<![\w-])color\s*+:\s*+([^;]++)", re.I)
 
 
 def html_to_text(html: str) -> str:
-    html = _FORMATTING.sub("", html)
-    check_html_limits(html)
-    page = LexborHTMLParser(html)
-    page.strip_tags(_UNSEEN)
-    for node in reversed(page.css(_DROPPED)):
+    check_limit(html.count("<"), MAX_HTML_TAGS, "HTML tags")
+    page = _parse(html if _MAY_HIDE.search(html) else _FORMATTING.sub("", html))
+    for node in reversed(page.css("[hidden], [style]")):
+        if "hidden" in node.attrs or _UNSEEN_STYLE.search(node.attrs.get("style") or ""):
+            node.decompose()
+    for node in reversed(page.css(_SIGNATURES)[:50]):
         # People type their message into the signature box, too.
-        if "display" in (node.attributes.get("style") or "") or _has_text_before(node):
+        if _has_text_before(node):
             node.decompose()
     for selector, before, after in [
         *((selector, separator, separator) for selector, separator in _SEPARATORS.items()),
@@ -54,6 +63,24 @@ def html_to_text(html: str) -> str:
         for node in page.css("pre:not(pre pre)"):
             node.replace_with(node.text().replace("\n", _BREAK))
     return _layout(page.body.text() if page.body else "")
+
+
+def emphasized(html: str) -> list[tuple[str, str]]:
+    """The style and the text of what is coloured or bold near the top of a page."""
+    found = []
+    for node in _parse(html[: 2**18]).css("x-font[color], [style*=color i]:not(x-a), x-b, x-strong")[:300]:
+        colour = _COLOUR.search(node.attrs.get("style") or "")
+        style = colour[1] if colour else node.attrs.get("color") or "bold"
+        found.append((style, " ".join(node.text().split())))
+    return found
+
+
+def _parse(html: str) -> LexborHTMLParser:
+    html = _RENAMED.sub(r"\1x-", html)
+    check_html_limits(html)
+    page = LexborHTMLParser(html)
+    page.strip_tags(_UNSEEN)
+    return page
 
 
 def _has_text_before(node: LexborNode | None) -> bool:
@@ -75,6 +102,6 @@ def _layout(flat: str) -> str:
             continue
         # A break that ends a block adds no line, unless it is all that the block holds.
         piece = _EDGES.sub(_EDGE, piece).replace(_BREAK + _EDGE, _BREAK).replace(_EDGE, _BREAK)
-        prefix = "> " * min(depth, 2)
+        prefix = "> " * min(depth, _DEEPEST_QUOTE)
         lines += [prefix + line.strip() for line in piece.strip(f"{_BREAK} ").split(_BREAK) if piece != _BREAK]
     return "\n".join(lines)

@@ -5,7 +5,9 @@ import re
 from smartreply.mail.limits import MAX_HTML_ATTRIBUTES, MAX_HTML_DEPTH, check_limit
 
 _TAG = re.compile(
-    r"""<(?:!--.*?(?:-->|\Z)|(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+))""", re.DOTALL
+    r"<(?:!--.*?(?:-->|\Z)|(style|script|title|textarea|xmp|iframe|noembed|noframes)>.*?(?:</\1|\Z)"
+    r"""|(/?)([a-z][^\s/>]*+)((?>(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?){0,9999})))""",
+    re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|\S*+))?""")
 _NEVER_NEST = frozenset(["br", "hr", "img", "meta", "link", "input", "area", "col", "wbr", "p", "td", "th", "tr"])
@@ -19,7 +21,7 @@ def check_html_limits(html: str) -> None:
     if len(html) < _SMALL_PAGE and html.count("<") <= MAX_HTML_DEPTH:
         return
     stack = [""]
-    for closes, name, attributes in _TAG.findall(html.lower()):
+    for _, closes, name, attributes in _TAG.findall(html.lower()):
         if len(attributes) > MAX_HTML_ATTRIBUTES:
             check_limit(len(_ATTRIBUTE.findall(attributes)), MAX_HTML_ATTRIBUTES, "attributes in an HTML tag")
         if not name or name in _NEVER_NEST:

@@ -28,7 +28,11 @@ _DIVIDER = re.compile(rf"[-_=*#—< ]*+(?:({any_of('original')})|{any_of('forwar
 # GroupWise: `>>> Ann Lee <ann@example.com> 03/12/01 10:14AM >>>`
 _GROUPWISE = re.compile(r">>> ?[^>].{0,150}\d:\d\d.{0,12}>>>")
 # Emacs and others put initials first: "  AL> Is it done?"
-_PREFIXED = re.compile(r"[A-Za-z]{1,12}> |\|(?:$| (?!.*\|))")
+_PREFIXED = re.compile(r"[A-Za-z]{1,12}> |[A-Z]{2,3}>$|\|(?:$| (?!.*\|))")
+MARKER = re.compile(any_of("marker"), re.IGNORECASE)
+"""A help desk's "reply above this line"."""
+DATED_OPENING = re.compile(rf"(?=[A-Z][a-z])(?!At)(?i:{any_of('opens')}) (?=.{{0,24}}\d)")
+"""As in "On Mon, Mar 9" and "Am 09.03.2026"."""
 
 
 def mark_lines(lines: list[str]) -> str:
@@ -54,9 +58,11 @@ def _mark(line: str) -> str:
             return RULE
         if len(line) < 250 and (divider := _DIVIDER.fullmatch(line.lower())):
             return ORIGINAL if divider[1] else FORWARDED
-        if line.endswith("wrote ----"):
-            return LEAD_IN
-    if (first == "|" or "> " in line) and _PREFIXED.match(line):
+    if (not first.isalnum() or " line" in line or " LINE" in line) and len(line) < 150 and MARKER.fullmatch(line):
+        return ORIGINAL
+    if DATED_OPENING.match(line.lstrip("- ")) or line.endswith("wrote ----"):
+        return LEAD_IN
+    if (first == "|" or ">" in line) and _PREFIXED.match(line):
         return QUOTED
     if ":" in line or "：" in line:
         if split_field(line)[0] or ("To:" in line and COLUMN_FIELD.search(line)):

@@ -39,7 +39,8 @@ class Person:
 
     def _has_initials(self, letters: str) -> bool:
         initials = [word[0] for word in self.words]
-        return len(letters) <= 3 and letters[0] in initials and letters[-1] in initials
+        is_login = any(word.startswith(letters[0] + letters[-1]) for word in self.words)
+        return len(letters) <= 3 and ((letters[0] in initials and letters[-1] in initials) or is_login)
 
     def _is_short_for(self, word: str) -> bool:
         return len(word) > 2 and any(len(own) > 2 and own.startswith(word) for own in self.words)

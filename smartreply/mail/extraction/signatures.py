@@ -8,6 +8,8 @@ from smartreply.mail.extraction.patterns import WORDINGS, any_of
 from smartreply.mail.extraction.people import Person, has_given_name, is_name_shaped, is_ordinary
 
 _SIGN_OFF = re.compile(rf"(?:{any_of('closing')}|({any_of('thanks')}))(?:$|\s*+([,.!;-]++)\s*+)", re.IGNORECASE)
+_CLOSING = re.compile(any_of("closing"), re.IGNORECASE)
+_BETWEEN_LANGUAGES = re.compile(r",? ?[/|•] ?|, | [-–] ")
 _CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ().-]{6,20}\d{3}|\b(?:x|ext\.? ?)\d[\d-]{2}| \| ")
 _ROLE = re.compile(rf"\b{any_of('role')}\b")
 _SENTENCE_WORDS = frozenset(WORDINGS["sentence_word"])
@@ -38,7 +40,7 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
     bottom = cut
     below: list[str] = []
     for at in reversed(filled[-_LONGEST:]):
-        line = lines[at].strip()
+        line = _in_one_language(lines[at].strip())
         sign_off = _SIGN_OFF.match(line)
         name = line[sign_off.end() :] if sign_off else ""
         if sign_off and (not name or sender.is_called(name.rstrip(".")) or (not sign_off[1] and is_name_shaped(name))):
@@ -48,11 +50,15 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
             # "Thanks!" is meant; "Thanks," is a formula, unless it is all there is.
             is_meant = at == filled[0] or (sign_off[1] and (sign_off[2] or ",")[0] in ".!")
             thanks = [line[: sign_off.end()].rstrip()] if is_meant else []
-            return lines[:at] + thanks, signed
+            is_second = at > filled[0] + 1 and _CLOSING.fullmatch(lines[at - 1].strip(" ,/"))
+            return lines[: at - bool(is_second)] + thanks, signed
         if at == filled[0]:
             break
         above = lines[at - 1] or next(lines[n] for n in range(at - 1, -1, -1) if lines[n])
-        if (name := _signed_name(line, above, below, sender)) and not _is_announced(lines, at):
+        name = _signed_name(line, above, below, sender)
+        # Above the sender's own signature, another name starts an address that is part of the message.
+        is_address = signed and not lines[cut - 1] and sender.is_called(signed) and not sender.is_called(name)
+        if name and not is_address and not _is_announced(lines, at):
             cut, signed = at, name
         elif RULE.match(line) and any(map(_CONTACT.search, below)):
             cut = at
@@ -60,6 +66,14 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
             break
         below.append(line)
     return lines[:cut], signed
+
+
+def _in_one_language(line: str) -> str:
+    """Of "Med vänlig hälsning / Best regards", the half that is known."""
+    halves = [*filter(None, _BETWEEN_LANGUAGES.split(line.rstrip(",")))] if len(line) < 90 else []
+    known = [half for half in halves if _CLOSING.fullmatch(half)] if len(halves) > 1 else []
+    is_sign_off = known and (len(known) == len(halves) or not (", " in line or any(map(_is_sentence, halves))))
+    return known[0] if is_sign_off else line
 
 
 def _above_motto(lines: list[str], filled: list[int], sender: Person) -> list[int]:
@@ -99,7 +113,7 @@ def _signed_name(line: str, above: str, below: list[str], sender: Person) -> str
         return name
     if not below:
         is_listed = line[0] in "-*" and above.lstrip().startswith(line[0])
-        is_name = has_given_name(name.rstrip(".")) or (above[-1] in ".?!" and _is_unknown_name(name))
+        is_name = has_given_name(name.rstrip(".")) or (above[-1] in ".?!" and _is_unknown_name(name, sender))
         return name if name == bare and is_name and not is_listed else ""
     if not is_name_shaped(name) or not (" " in name or has_given_name(name)):
         return ""
@@ -107,10 +121,19 @@ def _signed_name(line: str, above: str, below: list[str], sender: Person) -> str
     return name if details >= (1 if has_given_name(name) else 2) else ""
 
 
-def _is_unknown_name(word: str) -> bool:
+def _is_unknown_name(word: str, sender: Person) -> bool:
     """A last word that stands alone is a name or initials, unless it looks like "Thoughts" or "Shipped"."""
-    is_shaped = word.isalpha() and (word.istitle() or len(word) == 2 or (len(word) == 3 and word.isupper()))
+    is_shaped = word.isalpha() and (word.istitle() or _may_be_initials(word, sender))
     return is_shaped and not is_ordinary(word.lower()) and not word.endswith(("ing", "ed", "ly", "ts"))
+
+
+def _may_be_initials(word: str, sender: Person) -> bool:
+    """Letters that do not fit the sender's name are a word, such as "CSV". An address may give only half the name."""
+    initials = {name[0] for name in sender.words}
+    is_shaped = word.isascii() and (len(word) == 2 or (len(word) == 3 and word.isupper()))
+    if not initials:
+        return is_shaped and len(word) == 2
+    return is_shaped and word[-1].lower() in initials and sum(len(name) > 1 for name in sender.words) < 2
 
 
 def _may_be_name(line: str, sender: Person) -> bool:
@@ -138,8 +161,7 @@ def _without_trailing_name(line: str, sender: Person) -> tuple[str, str]:
         return line, ""
     if is_ordinary(name.lower()) and not (stop and name.istitle() and name.lower() in sender.words):
         return line, ""
-    is_initials = (len(name) in (2, 3) and name.isupper()) or (len(name) == 2 and name.isascii())
-    is_other = stop and not final_stop and (has_given_name(name) or is_initials)
+    is_other = stop and not final_stop and (has_given_name(name) or _may_be_initials(name, sender))
     # After a comma, only "Thanks, Kay" signs: "Ask our lawyer, Kay" does not.
     may_sign = stop or trailing[0][0] != "," or before.lower().endswith(("thanks", "thank you", "regards", "thx"))
     if before.strip() and ((may_sign and sender.is_called(name)) or is_other):

@@ -1,5 +1,6 @@
 """The wordings that extraction looks for, gathered from the data files beside this one."""
 
+import re
 import tomllib
 from collections import defaultdict
 from pathlib import Path
@@ -15,6 +16,15 @@ def _load() -> dict[str, list[str]]:
 
 
 WORDINGS = _load()
+
+PERSONAL = re.compile(r"\b(?:I|[Mm]y|me)\b(?![-/])|[a-z]\?$")
+"""What no program's notice says."""
+# In Dutch, "do" is Thursday.
+_PROSE = frozenset([*WORDINGS["sentence_word"], "I", "I'm", "I'll"]) - {"do", "i"}
+
+
+def is_prose(line: str) -> bool:
+    return not _PROSE.isdisjoint(line.replace(",", " ").split())
 
 
 def any_of(*names: str) -> str:
