@@ -83,4 +83,4 @@ def read_decisions(work: Path) -> Decisions:
 
 def write_decisions(decisions: Decisions, work: Path) -> None:
     content = decisions.snapshot().model_dump_json(indent=2, exclude_defaults=True)
-    write_atomically(work / FILE, f"{content}\n".encode())
+    write_atomically(work / FILE, f"{content}\n".encode(), private=True)

@@ -13,7 +13,7 @@ from smartreply_graph.canonical import stance
 from smartreply_graph.curation import Curated, Reply, wording
 from smartreply_graph.decisions import Status
 from smartreply_graph.labelling import MIN_COSINE, infer_intent
-from smartreply_graph.response_set import embed
+from smartreply_graph.mining import embed
 from smartreply_graph.review import actions
 from smartreply_graph.review.merging import Edits, Merger
 from smartreply_graph.review.sheet import Row
