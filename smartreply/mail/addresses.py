@@ -4,7 +4,7 @@ import re
 
 _BRACKETED = re.compile(r"<([^<>\s]+@[^<>\s]+)>")
 _BARE = re.compile(r"""(?<![\w.+=&%'-])'?([\w.+=&%-][\w.+=&%'-]*+@[\w-]++(?:\.[\w-]++){0,20})""")
-_ENCLOSED = re.compile(r""" "(?:[^"\\]|\\.){0,300}" | <[^<>]*+> | \([^()]*+\) """, re.VERBOSE)
+_ENCLOSED = re.compile(r""" (?<!\\)"(?:[^"\\]|\\.){0,300}" | <[^<>]*+> | \([^()]*+\) """, re.VERBOSE)
 _GROUP_NAME = re.compile(r"[^,;:@\[]*+:")
 _AFTER_NAME = re.compile(r"[<\[(/@]")
 

@@ -6,7 +6,7 @@ from fast_mail_parser import ParseError, PyAddress, parse_email
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.charsets import to_text
-from smartreply.mail.limits import MAX_HEADER_CHARACTERS, check_limit
+from smartreply.mail.limits import MAX_ENTRIES, MAX_HEADER_CHARACTERS, check_limit
 
 # Nobody types these; the others may as well open a line of a note: "Date: Friday".
 _TRANSPORT = rb"received|return-path|delivered-to|message-id|mime-version|content-(?:type|transfer-encoding)"
@@ -53,6 +53,7 @@ def read_headers(head: bytes) -> dict[str, str]:
     """The first value of each header, by lower-case name."""
     if not head:
         return {}
+    check_limit(head.count(b"=?"), MAX_ENTRIES, "encoded words in headers")
     try:
         mail = parse_email(to_text(_UNINDENTED.sub(b"\n ", head)) + "\n\n", mode="metadata")
     except ParseError as error:

@@ -6,11 +6,13 @@ MAX_MESSAGE_BYTES = 64 * 2**20
 """A raw message, attachments included."""
 MAX_TEXT_CHARACTERS = 4 * 2**20
 """A plain or HTML body, and therefore also a line."""
+MAX_TEXT_BYTES = 16 * 2**20
+"""The same, while still encoded."""
 MAX_LINES = 200_000
 MAX_HEADER_CHARACTERS = 2**20
 """One header; in a raw message, all those of one part together."""
 MAX_ENTRIES = 10_000
-"""The people in To or in Cc, the headers, and the keys of an email in JSON."""
+"""The people in To or in Cc, the headers, their encoded words, and the keys of an email in JSON."""
 MAX_MIME_DEPTH = 32
 MAX_MIME_PARTS = 2_000
 MAX_SIGNED_BYTES = 2**20

@@ -12,12 +12,11 @@ from io import BytesIO
 from smartreply.errors import SmartReplyError
 from smartreply.mail.charsets import to_text
 from smartreply.mail.headers import read_headers, split_message
-from smartreply.mail.limits import MAX_LINES, MAX_MESSAGE_BYTES, MAX_TEXT_CHARACTERS, check_limit
+from smartreply.mail.limits import MAX_LINES, MAX_MESSAGE_BYTES, MAX_TEXT_BYTES, MAX_TEXT_CHARACTERS, check_limit
 from smartreply.mail.parts import Part, leaves
 
 # Apple Mail's .emlx: the length of the message, the message, and a property list.
 _EMLX = re.compile(rb"(\d{1,9}) *\n")
-_MOST_BYTES_A_CHARACTER = 4
 
 
 @dataclass(frozen=True)
@@ -87,9 +86,8 @@ def _bodies(parts: list[Part]) -> tuple[str, str]:
 
 def _joined(parts: list[Part]) -> str:
     """Apple Mail splits the text around each picture."""
-    contents = [part.content() for part in parts]
-    check_limit(sum(map(len, contents)) // _MOST_BYTES_A_CHARACTER, MAX_TEXT_CHARACTERS, "characters in body")
-    texts = [to_text(data, part.parameters.get("charset", "")) for part, data in zip(parts, contents, strict=True)]
+    check_limit(sum(len(part.body) for part in parts), MAX_TEXT_BYTES, "bytes of encoded text")
+    texts = [to_text(part.content(), part.parameters.get("charset", "")) for part in parts]
     check_limit(sum(map(len, texts)), MAX_TEXT_CHARACTERS, "characters in body")
     return "\n".join(unflow(text, part.parameters) for part, text in zip(parts, texts, strict=True))
 

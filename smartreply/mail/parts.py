@@ -113,13 +113,15 @@ def _from_base64(body: bytes) -> bytes:
     """Padding may be missing, or stand in the middle where encoded pieces were joined."""
     footer = _AFTER_BASE64.search(b"\n" + body)
     end = footer.start() if footer else len(body)
+    content = bytearray()
     try:
-        content = b"".join(binascii.a2b_base64(piece + b"==") for piece in body[:end].split(b"=", 2**16) if piece)
+        for piece in re.finditer(rb"[^=]+", body[:end]):
+            content += binascii.a2b_base64(piece[0] + b"==")
     except binascii.Error:
-        content = b""
+        content.clear()
     if not content and body[:end].strip():
         raise SmartReplyError("not a readable message: its base64 is damaged")
-    return content + b"\n" + body[end:] if footer else content
+    return bytes(content + b"\n" + body[end:] if footer else content)
 
 
 def _is_signed(part: Part) -> bool:
@@ -130,8 +132,8 @@ def _is_signed(part: Part) -> bool:
 def _signed_content(part: Part) -> bytes:
     from asn1crypto.cms import ContentInfo  # Rarely needed, and slow to import.
 
+    check_limit(len(part.body), MAX_SIGNED_BYTES, "bytes in an opaque S/MIME signature")
     content = part.content()
-    check_limit(len(content), MAX_SIGNED_BYTES, "bytes in an opaque S/MIME signature")
     try:
         info = ContentInfo.load(content)
         if info["content_type"].native != "signed_data":

@@ -28,7 +28,7 @@ _DATE = re.compile(
 
 def on_their_own_lines(lines: list[str]) -> list[str]:
     """Part each attribution from the text that a mail program ran together with it."""
-    parted = []
+    parted: list[str] = []
     for line in lines:
         end = line.find("wrote:") + len("wrote:") if "wrote:" in line else len(line) * line.endswith(":")
         openings = [*DATED_OPENING.finditer(line, max(0, end - 200), end)] if end and line.lstrip()[0] != ">" else []
@@ -94,9 +94,8 @@ def _unwrap(lines: list[str], marks: str, last: int) -> tuple[int, str]:
             break
         joined = f"{line} {joined}"
         is_long = _OPENS.match(line.lower()) and _DATED.search(line) and len(line) > 30
-        opens = is_long or (
-            DATED_OPENING.match((joined if line[-1] == "," else line).lstrip("- ")) and _YEAR.search(joined)
-        )
+        opening = (joined if line[-1] == "," else line).lstrip("- ")
+        opens = is_long or (DATED_OPENING.match(opening) and _YEAR.search(joined))
         is_name = _ADDRESS.search(line) and len(line) + len(text) > 60 and " " in line
         if opens or line.endswith("<") or is_name:
             start, text = above, joined

@@ -5,7 +5,8 @@ import re
 from smartreply.mail.limits import MAX_HTML_ATTRIBUTES, MAX_HTML_DEPTH, check_limit
 
 _TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(style|script|title|textarea|xmp|iframe|noembed|noframes)>.*?(?:</\1|\Z)"
+    r"<(?:!--.*?(?:-->|\Z)|(style|script|title|textarea|xmp|iframe|noembed|noframes)(?:[\s/][^>]{0,200})?>"
+    r".*?(?:</\1|\Z)"
     r"""|(/?)([a-z][^\s/>]*+)((?>(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?){0,9999})))""",
     re.DOTALL,
 )
