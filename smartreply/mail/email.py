@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from email.message import Message
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from smartreply.errors import SmartReplyError
 from smartreply.mail.addresses import split_mailboxes
 from smartreply.mail.extraction import Extraction, extract
-from smartreply.mail.limits import MAX_ENTRIES, MAX_HEADER_CHARACTERS, MAX_TEXT_CHARACTERS, check_limit
+from smartreply.mail.limits import MAX_ENTRIES, MAX_HEADER_CHARACTERS, MAX_TEXT_CHARACTERS, MAX_TURNS, check_limit
 from smartreply.mail.mime import as_raw, read_parts
 
 _JSON_FIELDS = ("body", "subject", "from", "to", "cc", "date", "html", "headers", "contact")
@@ -26,6 +26,14 @@ class FieldError(SmartReplyError):
 
     def __str__(self) -> str:
         return '"{}" {}'.format(*self.args)
+
+
+class Turn(NamedTuple):
+    """An earlier message of a thread."""
+
+    body: str
+    mine: bool = False
+    """Whether the user wrote it."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,8 @@ class Email:
     """Kept with lower-case names."""
     contact: bool | None = None
     """Whether the sender is in the user's address book, if known."""
+    thread: Sequence[Turn] = field(default=(), kw_only=True)
+    """The earlier messages, oldest first. Kept as a tuple; a turn may be given as a pair, or as in JSON."""
     part_types: tuple[str, ...] = field(default=(), kw_only=True, compare=False, repr=False)
     """What a raw message holds besides attachments. It tells a calendar's notice from a person's mail."""
 
@@ -55,6 +65,7 @@ class Email:
         object.__setattr__(self, "to", _mailboxes(self.to, "to"))
         object.__setattr__(self, "cc", _mailboxes(self.cc, "cc"))
         object.__setattr__(self, "headers", _headers(self.headers))
+        object.__setattr__(self, "thread", _thread(self.thread))
         if not isinstance(self.contact, bool | None):
             raise FieldError("contact", "must be true or false")
 
@@ -102,7 +113,7 @@ def email_from_json(obj: object) -> Email:
     if obj.get("from") is None:
         obj = obj | {"from": _string(obj.get("sender"), "sender")}
     values: list[Any] = [obj.get(key) for key in _JSON_FIELDS]
-    return Email(*values)
+    return Email(*values, thread=cast(Any, obj.get("thread")))
 
 
 def as_email(message: str | bytes | Message | Email) -> Email:
@@ -146,6 +157,27 @@ def _mailboxes(value: object, name: str) -> tuple[str, ...]:
             check_limit(sum(map(len, value)), MAX_HEADER_CHARACTERS, f"characters in {name}")
             return tuple(_string(entry, name) for entry in value)
     raise FieldError(name, "must be a string or a list of strings")
+
+
+def _thread(value: object) -> tuple[Turn, ...]:
+    if value is None:
+        return ()
+    if not isinstance(value, list | tuple):
+        raise FieldError("thread", "must be a list of the earlier messages")
+    check_limit(len(value), MAX_TURNS, "turns in thread")
+    turns = [*map(_turn, value)]
+    check_limit(sum(len(turn.body) for turn in turns), MAX_TEXT_CHARACTERS, "characters in thread")
+    return tuple(Turn(_string(body, "thread", MAX_TEXT_CHARACTERS), mine) for body, mine in turns)
+
+
+def _turn(value: object) -> Turn:
+    match value:
+        case {"body": str(body), "mine": bool(mine)} | (str(body), bool(mine)):
+            return Turn(body, mine)
+        # Beside other keys, an absent "mine" may be misspelt.
+        case {"body": str(body), **others} if others in ({}, {"mine": None}):
+            return Turn(body)
+    raise FieldError("thread", 'must hold messages such as {"body": "Shall I call?", "mine": true}')
 
 
 def _headers(value: object) -> dict[str, str]:

@@ -13,6 +13,8 @@ MAX_HEADER_CHARACTERS = 2**20
 """One header; in a raw message, all those of one part together."""
 MAX_ENTRIES = 10_000
 """The people in To or in Cc, the headers, their encoded words, and the keys of an email in JSON."""
+MAX_TURNS = 200
+"""In `thread`. Together they may be as long as one body."""
 MAX_MIME_DEPTH = 32
 MAX_MIME_PARTS = 2_000
 MAX_SIGNED_BYTES = 2**20

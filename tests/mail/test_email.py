@@ -26,7 +26,7 @@ def test_a_misspelt_field_is_refused(key: str, meant: str) -> None:
 
 
 def test_a_host_s_own_keys_are_ignored() -> None:
-    keys = "id sent profile me force thread candidates threadId profile_id bcc data content contract gender text top"
+    keys = "id sent profile me force candidates threadId profile_id bcc data content contract gender text top"
     assert email_from_json(dict.fromkeys([*keys.split(), ""], 1) | {"body": "Hi"}) == Email("Hi")
 
 
