@@ -5,6 +5,7 @@ import re
 _BRACKETED = re.compile(r"<([^<>\s]+@[^<>\s]+)>")
 _BARE = re.compile(r"""(?<![\w.+=&%'-])'?([\w.+=&%-][\w.+=&%'-]*+@[\w-]++(?:\.[\w-]++){0,20})""")
 _ENCLOSED = re.compile(r""" (?<!\\)"(?:[^"\\]|\\.){0,300}" | <[^<>]*+> | \([^()]*+\) """, re.VERBOSE)
+_NAME_WORD = re.compile(r"[^\W\d_]{3,}")
 _GROUP_NAME = re.compile(r"[^,;:@\[]*+:")
 _AFTER_NAME = re.compile(r"[<\[(/@]")
 
@@ -41,3 +42,14 @@ def split_mailboxes(header: str) -> tuple[str, ...]:
                 entries.append(" ".join(header[start:end].split()).strip(", "))
                 start = end + 1
     return tuple(filter(None, entries))
+
+
+def is_named(quoted: str, mailbox: str) -> bool:
+    """Whether a quote's "Lee, Ann" or "Ann Lee/HQ@Acme" names the owner of ann.lee@example.com."""
+    written, known = address(quoted), address(mailbox)
+    if known and known in quoted.lower():
+        return True
+    if "." in written.partition("@")[2] and quoted.count("@") == 1 and not display_name(quoted):
+        return False
+    words = set(_NAME_WORD.findall((display_name(mailbox) or known.partition("@")[0]).lower()))
+    return bool(words) and words <= set(_NAME_WORD.findall(quoted.lower()))

@@ -55,16 +55,19 @@ def add_signals(example: Example, contact: Contact) -> Example:
     return example._replace(known_contact=contact.wrote < example.date, answered_before=contact.answered < example.date)
 
 
-def example_row(example: Example, message: Row, reply: Row | None) -> Row:
+def example_row(example: Example, message: Row, reply: Row | None, chain: list[Row]) -> Row:
     """The row of the examples table but for its split, and what the last job needs to know beyond it."""
     prefix = "quoted_" if example.is_quoted else ""
     text = message[f"{prefix}text"]
     names = frozenset(message["names"] + (reply["names"] if reply else []))
+    # The mail at hand may lack the start of a thread that a quote still holds.
+    turns = [] if example.earlier is None else max(chain, message[f"{prefix}turns"], key=len)
     return {name: getattr(example, name) for name in _COPIED} | {
         "id": f"{example.id:016x}",
         "thread": f"{example.thread:016x}",
         "subject": message[f"{prefix}subject"],
         "text": text,
+        "turns": turns,
         "names": sorted(names),
         "anonymized": anonymize(text, names),
         "reply": reply["text"] if reply else None,

@@ -1,17 +1,17 @@
 """All that is taken from one message, while its text is at hand."""
 
-import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from smartreply.errors import SmartReplyError
-from smartreply.mail.addresses import address, display_name
+from smartreply.mail.addresses import address, is_named
 from smartreply.mail.automated import is_automated
-from smartreply.mail.email import Email
+from smartreply.mail.email import Email, Turn
 from smartreply.mail.mailboxes import Item
 from smartreply.mail.mailboxes.roles import UNWANTED
 from smartreply.mail.names import known_names
-from smartreply.mail.quotes import quoted_original
+from smartreply.mail.quotes import earlier_turns, quoted_original
+from smartreply.mail.turns import READ_TURNS, is_mine
 from smartreply.text.language import is_english
 from smartreply_pipelines.preprocessing.drops import Drop
 from smartreply_pipelines.preprocessing.exclusion import named_in
@@ -25,7 +25,8 @@ from smartreply_pipelines.preprocessing.keys import (
     topic,
 )
 
-_NAME_WORD = re.compile(r"[^\W\d_]{3,}")
+TURN_CHARACTERS = 2_000
+"""How much of an earlier turn is kept."""
 
 
 class Envelope(NamedTuple):
@@ -72,7 +73,7 @@ def describe(item: Item, exclude: Collection[str]) -> dict[str, Any] | Drop | Fa
             # A row of a table is a reply that quotes its original.
             return _row(item, item.reply, item.email, exclude)
         original = None if item.reply else quoted_original(item.email)
-        is_follow_up = original and _names(original.sender, item.email.sender)
+        is_follow_up = original and is_named(original.sender, item.email.sender)
         return _row(item, item.email, None if is_follow_up else original, exclude)
     except SmartReplyError as error:
         return Failure(True, f"{item.source}: {error}")
@@ -82,6 +83,7 @@ def _row(item: Item, email: Email, original: Email | None, exclude: Collection[s
     excluded = named_in(email, exclude, item.head)
     envelope = _envelope(item, email, bool(excluded))
     row = {"subject": email.subject, "text": email.text, "quoted_subject": "", "quoted_text": ""}
+    row |= _histories(email, original, exclude)
     names = known_names(email)
     if original:
         quoted = named_in(original, exclude)
@@ -90,6 +92,22 @@ def _row(item: Item, email: Email, original: Email | None, exclude: Collection[s
         names |= known_names(original)
     is_undated = bool(item.email and item.email.date.strip() and epoch(item.email.date) is None)
     return envelope._asdict() | row | {"names": sorted(names), "excluded": excluded, "is_undated": is_undated}
+
+
+def _histories(email: Email, original: Email | None, exclude: Collection[str]) -> dict[str, Any]:
+    """The turns that the message quotes, for its reader; and those before its original, for whoever answered that."""
+    # A table's reply does not quote its message, which may yet quote what came before.
+    history = [*earlier_turns(original, READ_TURNS), original] if original else earlier_turns(email, READ_TURNS)
+    # Where an excluded person speaks or is addressed, the turns around may quote them by a mere name.
+    if any(named_in(turn, exclude) for turn in history):
+        return {"turns": [], "quoted_turns": []}
+    turns = [Turn(turn.text, is_mine(turn, email)) for turn in history[-READ_TURNS:]]
+    before = [Turn(turn.text, is_mine(turn, original)) for turn in history[:-1]] if original else []
+    return {"turns": [*map(turn_row, turns)], "quoted_turns": [*map(turn_row, before)]}
+
+
+def turn_row(turn: Turn) -> dict[str, Any]:
+    return {"body": turn.body[:TURN_CHARACTERS], "mine": turn.mine}
 
 
 def _envelope(item: Item, email: Email, is_excluded: bool) -> Envelope:
@@ -122,14 +140,14 @@ def _envelope(item: Item, email: Email, is_excluded: bool) -> Envelope:
 
 def _with_quote(envelope: Envelope, reply: Email, original: Email, is_excluded: bool) -> Envelope:
     # A quote often gives a mere name. The reply goes to that person, and has the address.
-    named = [mailbox for mailbox in reply.to if _names(original.sender, mailbox)]
+    named = [mailbox for mailbox in reply.to if is_named(original.sender, mailbox)]
     return envelope._replace(
         identity=digest(envelope.identity, gist(original.text)) if envelope.in_table else envelope.identity,
         is_reply=True,
         quoted_gist=gist(original.text),
         quoted_sender=_person([*named, *reply.to, original.sender][0]),
         quoted_date=epoch(original.date),
-        quoted_direct=_names(" ".join(original.to), reply.sender) if original.to and not envelope.in_table else None,
+        quoted_direct=is_named(" ".join(original.to), reply.sender) if original.to and not envelope.in_table else None,
         quoted_drop=_drop(original, is_excluded),
     )
 
@@ -146,14 +164,3 @@ def _drop(email: Email, is_excluded: bool) -> str | None:
 
 def _person(mailbox: str) -> str:
     return address(mailbox) or mailbox.strip().lower()
-
-
-def _names(quoted: str, mailbox: str) -> bool:
-    """Whether a quote's "Lee, Ann" or "Ann Lee/HQ@Acme" names the owner of ann.lee@example.com."""
-    written, known = address(quoted), address(mailbox)
-    if known and known in quoted.lower():
-        return True
-    if "." in written.partition("@")[2] and quoted.count("@") == 1 and not display_name(quoted):
-        return False
-    words = set(_NAME_WORD.findall((display_name(mailbox) or known.partition("@")[0]).lower()))
-    return bool(words) and words <= set(_NAME_WORD.findall(quoted.lower()))

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from smartreply.mail.turns import READ_TURNS
 from smartreply_pipelines.preprocessing.drops import Drop
 from smartreply_pipelines.preprocessing.keys import DAY, digest, topic
-from smartreply_pipelines.preprocessing.records import Entry, Example
+from smartreply_pipelines.preprocessing.records import Entry, Example, Place
 
 SAME_THREAD_WITHIN = 30 * DAY
 _NO_SUBJECT = topic("")
@@ -57,7 +58,10 @@ def pair(entries: Iterable[Entry]) -> Paired:
     drops = Counter(filter(None, (message.drop or _fate(message, fates) for message in messages)))
     drops[Drop.DUPLICATE.name] += len(copies) - len(messages)
     return Paired(
-        [example._replace(thread=first.identity, thread_start=_date(first)) for example, first in examples],
+        [
+            example._replace(thread=first.identity, thread_start=_date(first), earlier=_earlier(example, parents))
+            for example, first in examples
+        ],
         +drops,
         [message for message in messages if message.by_owner and not message.in_table],
     )
@@ -117,6 +121,17 @@ def _find_threads(messages: list[Entry], parents: dict[int, Entry]) -> dict[int,
             first, second = sorted((find(index), find(other)))
             leader[second] = first
     return {message.identity: messages[find(index)] for index, message in enumerate(messages)}
+
+
+def _earlier(example: Example, parents: dict[int, Entry]) -> tuple[tuple[Place, bool], ...] | None:
+    chain: dict[int, Entry] = {}
+    identity = example.id
+    while len(chain) < READ_TURNS and (parent := parents.get(identity)) and parent.identity not in (example.id, *chain):
+        identity = parent.identity
+        chain[identity] = parent
+    if any(turn.drop == Drop.EXCLUDED.name for turn in chain.values()):
+        return None
+    return tuple((turn.place, turn.sender == example.reader) for turn in reversed(chain.values()) if not turn.drop)
 
 
 def _answers_to(reply: Entry, original: Entry) -> bool:

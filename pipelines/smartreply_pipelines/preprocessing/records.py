@@ -62,6 +62,18 @@ class Example(NamedTuple):
     thread_start: int | None = None
     known_contact: bool | None = None
     answered_before: bool | None = None
+    earlier: tuple[tuple[Place, bool], ...] | None = ()
+    """The messages before it, oldest first, and whether the reader wrote each. None if an excluded person took part."""
+
+
+class WantedTurn(NamedTuple):
+    """An example's request for the text of a row in some shard."""
+
+    example: int
+    position: int
+    to_shard: str
+    row: int
+    mine: bool
 
 
 def make_entry(message: Envelope, place: Place, owners: Owners) -> Entry:

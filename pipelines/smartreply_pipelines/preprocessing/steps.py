@@ -1,13 +1,15 @@
-"""The three Beam jobs. Bodies go from disk to disk; the shuffles move keys, references and replies.
+"""The three Beam jobs. Bodies go from disk to disk; the shuffles move keys, references, replies and earlier turns.
 
 What a job must know of the whole corpus comes from the job before.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 
 import apache_beam as beam
 
+from smartreply.mail.email import Turn
 from smartreply_pipelines.preprocessing import frequent, splits
 from smartreply_pipelines.preprocessing.examples import (
     Contact,
@@ -17,10 +19,10 @@ from smartreply_pipelines.preprocessing.examples import (
     example_row,
     omit_repeats,
 )
-from smartreply_pipelines.preprocessing.messages import Envelope
+from smartreply_pipelines.preprocessing.messages import Envelope, turn_row
 from smartreply_pipelines.preprocessing.owners import Owners
 from smartreply_pipelines.preprocessing.pairing import pair, share_topic
-from smartreply_pipelines.preprocessing.records import Entry, Example, make_entry
+from smartreply_pipelines.preprocessing.records import Entry, Example, WantedTurn, make_entry
 from smartreply_pipelines.preprocessing.scan import scan
 from smartreply_pipelines.preprocessing.shards import Row, read_shard, write_shard
 from smartreply_pipelines.preprocessing.summary import add_counts
@@ -54,13 +56,22 @@ def make_examples(shards: beam.PCollection, messages: str, to: str, owners: Owne
         | "Owners' recipients" >> beam.FlatMap(lambda found: [each for sent in found.sent for each in contacts(sent)])
         | "First contact" >> beam.CombinePerKey(earliest)
     )
-    written = (
+    with_replies = (
         (distinct, first_contacts)
         | "Group by people" >> beam.CoGroupByKey()
         | "Add social signals" >> beam.FlatMapTuple(_with_signals)
         | "Group by the reply's shard" >> beam.GroupByKey()
         | "Read replies" >> beam.FlatMap(_with_replies, messages)
-        | "Group by the message's shard" >> beam.GroupByKey()
+    )
+    earlier_turns = (
+        distinct
+        | "Key by each turn's shard" >> beam.FlatMapTuple(lambda _, example: _turns_wanted(example))
+        | "Group by the turn's shard" >> beam.GroupByKey()
+        | "Read turns" >> beam.FlatMap(_read_turns, messages)
+    )
+    written = (
+        (with_replies, earlier_turns)
+        | "Group by the message's shard" >> beam.CoGroupByKey()
         | "Anonymize and write" >> beam.Map(_write_unsplit, messages, to)
     )
     counts = (
@@ -117,13 +128,32 @@ def _with_replies(
         yield example.place[0], (example, rows[example.reply_place[1]] if example.reply_place else None)
 
 
+def _turns_wanted(example: Example) -> Iterator[tuple[str, WantedTurn]]:
+    for position, ((shard, row), mine) in enumerate(example.earlier or ()):
+        yield shard, WantedTurn(example.id, position, example.place[0], row, mine)
+
+
+def _read_turns(group: tuple[str, Iterable[WantedTurn]], messages: str) -> Iterator[tuple[str, tuple[WantedTurn, Row]]]:
+    rows = read_shard(f"{messages}/{group[0]}", ["text"])
+    for wanted in group[1]:
+        yield wanted.to_shard, (wanted, turn_row(Turn(rows[wanted.row]["text"], wanted.mine)))
+
+
 def _write_unsplit(
-    group: tuple[str, Iterable[tuple[Example, Row | None]]], messages: str, to: str
+    group: tuple[str, tuple[Iterable[tuple[Example, Row | None]], Iterable[tuple[WantedTurn, Row]]]],
+    messages: str,
+    to: str,
 ) -> tuple[str, list[Row]]:
-    shard, found = group[0], sorted(group[1], key=lambda pair: (pair[0].place, pair[0].id))
-    columns = ["subject", "text", "quoted_subject", "quoted_text", "names"]
+    shard, (examples, turns) = group
+    found, chains = sorted(examples, key=lambda pair: (pair[0].place, pair[0].id)), defaultdict(list)
+    for wanted, turn in sorted(turns, key=itemgetter(0)):
+        chains[wanted.example].append(turn)
+    columns = ["subject", "text", "turns", "quoted_subject", "quoted_text", "quoted_turns", "names"]
     texts = read_shard(f"{messages}/{shard}", columns, [example.place[1] for example, _ in found])
-    rows = [example_row(example, text, reply) for (example, reply), text in zip(found, texts, strict=True)]
+    rows = [
+        example_row(example, text, reply, chains[example.id])
+        for (example, reply), text in zip(found, texts, strict=True)
+    ]
     write_shard(f"{to}/{shard}", rows)
     return shard, rows
 

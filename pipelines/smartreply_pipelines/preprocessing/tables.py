@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from smartreply.errors import SmartReplyError
 
-VERSION = 1
+VERSION = 2
 SPLITS = ("train", "validation", "test")
 SUMMARY = "summary.json"
 SCHEMAS = {
@@ -20,6 +20,7 @@ SCHEMAS = {
             **dict.fromkeys(("id", "thread", "split"), pa.string()),
             "date": pa.int64(),
             **dict.fromkeys(("subject", "text", "anonymized", "reply", "reply_anonymized"), pa.string()),
+            "turns": pa.list_(pa.struct({"body": pa.string(), "mine": pa.bool_()})),
             "reply_words": pa.int64(),
             "origin": pa.string(),
             **dict.fromkeys(("known_contact", "answered_before", "direct", "reader_is_owner"), pa.bool_()),
