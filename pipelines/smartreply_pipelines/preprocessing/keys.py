@@ -17,6 +17,7 @@ _REPLY_PREFIX = r"(?:re|aw|sv|vs|odp|res|antw|rif|r|回复|答复)(?:\[\d+\]|\^\
 _FORWARD_PREFIX = rf"{any_of('forward_prefix')} ?[:：]"
 _REPLY = re.compile(_LIST_TAG + _REPLY_PREFIX, re.IGNORECASE)
 _FORWARD = re.compile(_LIST_TAG + _FORWARD_PREFIX, re.IGNORECASE)
+_TWELVE_HOURS = re.compile(r"\b(\d\d?)((?::\d\d){1,2})\s?([AP])\.?M\b\.?", re.IGNORECASE)
 _PREFIXES = re.compile(rf"(?:{_LIST_TAG}(?:{_REPLY_PREFIX}|{_FORWARD_PREFIX}))*{_LIST_TAG}", re.IGNORECASE)
 
 
@@ -50,6 +51,8 @@ def message_ids(header: str) -> list[int]:
 
 def epoch(date: str) -> int | None:
     """Seconds of a mail or ISO date, in UTC unless it names a zone. A date such as 01/02/2026 is not guessed."""
+    # The mail parser ignores "PM", which a quote's date often has.
+    date = _TWELVE_HOURS.sub(lambda time: f"{int(time[1]) % 12 + 12 * (time[3] in 'Pp'):02}{time[2]}", date)
     for parse in (parsedate_to_datetime, datetime.fromisoformat):
         try:
             moment = parse(date.strip())
