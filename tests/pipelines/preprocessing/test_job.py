@@ -118,7 +118,7 @@ def test_a_table_gives_pairs_and_unanswered_messages(mail):
     table.write_text("\n".join(["Message;Reply", *rows, rows[0], "Just saying thanks.;"]))
     result = mail.run(table)
     assert Counter(row["origin"] for row in result["examples"]) == {"table": 20, "unanswered": 1}
-    assert [row["text"] for row in result["sentences"]] == ["It ships today."]
+    assert result["sentences"] == [], "the nameless writers of a table count as one person"
 
 
 def test_a_second_run_replaces_the_first_and_leaves_no_scratch(mail):
