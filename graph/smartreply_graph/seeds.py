@@ -10,11 +10,14 @@ from smartreply.model.responses import Response, response_id
 
 def seed_responses() -> list[Response]:
     """Every seed, in the file's order."""
-    return [
-        Response(response_id(text), text, name, intent["act"], intent["polarity"])
-        for name, intent in _intents().items()
-        for text in intent["replies"]
-    ]
+    responses = []
+    for name, intent in _intents().items():
+        tones = dict.fromkeys(intent["replies"], "") | {text: tone for tone, text in intent["tones"].items()}
+        described = (name, intent["act"], intent["polarity"])
+        responses += [
+            Response(response_id(text), text, *described, kind=name, tone=tone) for text, tone in tones.items()
+        ]
+    return responses
 
 
 def seed_descriptions() -> dict[str, str]:
