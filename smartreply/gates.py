@@ -1,69 +1,114 @@
-"""The reasons for silence, in the order in which they are asked."""
+"""The reasons for silence: one table, asked in order."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
+
+from smartreply.errors import SmartReplyError
+from smartreply.mail.addressees import asks_someone_else
 from smartreply.mail.addresses import address
 from smartreply.mail.automated import is_automated, is_from_list
 from smartreply.mail.email import Email
+from smartreply.mail.spam import is_flagged
+from smartreply.message import Message, subject_and_text
 from smartreply.model.model import Calibration
-from smartreply.model.screen import Risks
-from smartreply.model.uncertainty import Doubt
-from smartreply.results import Gate, Status
+from smartreply.results import REASONS, Gate, Status
+from smartreply.scoring.experts import Scored
 from smartreply.text.language import is_english
 
 LIST_EVIDENCE = 0.7
 """Mail from a list needs only this share of the usual score to count as automated."""
 
 
-class Passage:
-    """The gates that a message has met. When forced, it passes closed ones too."""
-
-    def __init__(self, force: bool) -> None:
-        self._force = force
-        self.gates: list[Gate] = []
-
-    def stopped_by(self, gates: Iterable[Gate], is_familiar: bool = False) -> Status | None:
-        """A message that one of the user's own replies fits is familiar: of these gates, only `sensitive` stops it."""
-        for gate in gates:
-            if gate.closed and is_familiar and gate.status != "sensitive":
-                gate = Gate(gate.status, False, f"{gate.detail}, but one of the user's own replies fits")
-            self.gates.append(gate)
-            if gate.closed and not self._force:
-                return gate.status
-        return None
+class Evidence(NamedTuple):
+    message: Message
+    trigger_score: float
+    ranked: Sequence[Scored]
 
 
-def rule_gates(email: Email, me: Collection[str]) -> Iterator[Gate]:
-    """These need no model, and each is worked out only if the ones before it are open."""
-    yield Gate("own_mail", address(email.sender) in me, "the sender, against the user's addresses")
-    yield Gate("automated", is_automated(email), "headers and sender")
-    yield Gate("empty", not any(map(str.isalnum, email.text)), "the new text")
-    yield Gate("not_english", not is_english(email.text), "the language of the new text")
+class Rule(NamedTuple):
+    """A gate that needs no model."""
+
+    status: Status
+    about: str
+    holds: Callable[[Email, Collection[str]], bool]
 
 
-def screen_gates(email: Email, risks: Risks, calibration: Calibration) -> Iterator[Gate]:
-    most_automated = calibration.automated * (LIST_EVIDENCE if is_from_list(email) else 1)
-    # A robot's "unusual sign-in" can look grave as well; the clearer reason is the one to give.
-    gates = [
-        (risks.sensitive, _at_most("sensitive", "score", risks.sensitive, calibration.sensitive)),
-        (risks.automated, _at_most("automated", "score", risks.automated, most_automated)),
-    ]
-    yield from (gate for _, gate in sorted(gates, key=lambda scored: -scored[0]))
+class Learned(NamedTuple):
+    """A gate that closes when its measure is above the fitted limit of that name."""
+
+    status: Status
+    name: str
+    measure: Callable[[Evidence], float]
+    yields: bool = False
+    """Whether it gives way to a reply of the user's own that fits: such a gate only doubts the bundled ones."""
 
 
-def trigger_gates(trigger_score: float, risks: Risks, calibration: Calibration) -> Iterator[Gate]:
-    yield _at_least("no_short_reply", "trigger score", trigger_score, calibration.trigger)
-    yield _at_most("no_short_reply", "needs a real answer", risks.needs_answer, calibration.needs_answer)
+def _risk(name: str) -> Callable[[Evidence], float]:
+    return lambda evidence: evidence.message.reading.risks[name]
 
 
-def doubt_gates(doubt: Doubt, calibration: Calibration) -> Iterator[Gate]:
-    yield _at_most("uncertain", "divergence", doubt.divergence, calibration.most_divergence)
-    yield _at_least("uncertain", "best intent", doubt.confidence, calibration.least_confidence)
+def _automated(evidence: Evidence) -> float:
+    return _risk("automated")(evidence) / (LIST_EVIDENCE if is_from_list(evidence.message.email) else 1)
 
 
-def _at_most(status: Status, name: str, value: float, limit: float) -> Gate:
-    return Gate(status, value > limit, f"{name} {value:.3f}, at most {limit:.3f}")
+RULES = (
+    Rule("own_mail", "the sender, against the user's addresses", lambda email, me: address(email.sender) in me),
+    Rule("automated", "headers and sender", lambda email, _: is_automated(email)),
+    Rule("suspicious", "the mail server's spam flags", lambda email, _: is_flagged(email)),
+    Rule("empty", "the new text", lambda email, _: not any(map(str.isalnum, subject_and_text(email)[1]))),
+    Rule("not_english", "the language of the new text", lambda email, _: not is_english(subject_and_text(email)[1])),
+    Rule("not_for_me", "whom the mail asks", asks_someone_else),
+)
+LEARNED = (
+    Learned("sensitive", "sensitive", _risk("sensitive")),
+    Learned("automated", "automated", _automated),
+    Learned("suspicious", "suspicious", _risk("suspicious")),
+    Learned("no_short_reply", "no_short_reply", _risk("no_short_reply"), yields=True),
+    Learned("no_short_reply", "untriggered", lambda evidence: 1 - evidence.trigger_score, yields=True),
+    Learned("uncertain", "doubt", lambda evidence: evidence.message.reading.doubt, yields=True),
+    Learned("uncertain", "misfit", lambda evidence: 1 - max(evidence.message.reading.fit.values()), yields=True),
+)
 
 
-def _at_least(status: Status, name: str, value: float, limit: float) -> Gate:
-    return Gate(status, value < limit, f"{name} {value:.3f}, at least {limit:.3f}")
+@dataclass(frozen=True)
+class Policy:
+    limits: Mapping[str, float]
+    skipped: Collection[str] = ()
+    """Statuses that the user turned off."""
+    by_rate: bool = False
+    """The user set a trigger rate, so the trigger alone decides what the yielding gates would."""
+
+    def on_sight(self, email: Email, me: Collection[str]) -> Iterator[Gate]:
+        for rule in RULES:
+            if rule.status not in self.skipped:
+                yield Gate(rule.status, rule.holds(email, me), rule.about)
+
+    def on_reading(self, evidence: Evidence) -> Iterator[Gate]:
+        has_own = not self.by_rate and any(not scored.response.kind for scored in evidence.ranked[:1])
+        for gate in LEARNED:
+            if gate.status in self.skipped or (self.by_rate and gate.yields and gate.name != "untriggered"):
+                continue
+            value, limit, is_lifted = gate.measure(evidence), self.limits[gate.name], gate.yields and has_own
+            detail = f"{gate.name} {value:.3f}, at most {limit:.3f}" + "; a reply of the user's own fits" * is_lifted
+            yield Gate(gate.status, value > limit and not is_lifted, detail)
+
+
+def policy(limits: Mapping[str, float], trigger: Calibration, rate: float | None, skipped: Iterable[str]) -> Policy:
+    """`rate` is the share of mail, like the validation mail, that the trigger lets pass."""
+    skipped = {skipped} if isinstance(skipped, str) else set(skipped)
+    if unknown := skipped - REASONS.keys():
+        raise SmartReplyError(f"there is no gate {unknown.pop()!r}; the gates are {', '.join(REASONS)}")
+    if rate is None:
+        return Policy({**limits, "untriggered": 1 - trigger.trigger}, skipped)
+    if not (isinstance(rate, int | float) and 0 <= rate <= 1):
+        raise SmartReplyError(f"the trigger rate must be a share from 0 to 1, not {rate!r}")
+    percentiles = [0.0, *trigger.trigger_percentiles[1:-1], 1.0 + 1e-6]
+    threshold = float(np.interp(1 - rate, np.linspace(0, 1, len(percentiles)), percentiles))
+    return Policy({**limits, "untriggered": 1 - threshold}, skipped, by_rate=True)
+
+
+def first_closed(gates: Iterable[Gate]) -> Status | None:
+    return next((gate.status for gate in gates if gate.closed), None)

@@ -53,7 +53,7 @@ def result_line(result: "Result", id: Any = None) -> dict[str, Any]:
 
 
 def learned_line(suggester: "Suggester", fields: Any) -> dict[str, Any]:
-    suggester.learn(email_from_json(fields), sent=fields.get("sent"))
+    suggester.learn(email_from_json(fields), sent=fields.get("sent"), id=id_of(fields))
     return {"id": id_of(fields), "status": "learned"}
 
 

@@ -1,31 +1,28 @@
-"""The whole flow for one email."""
+"""The whole flow for one email: read, score, decide, select."""
 
 import email.message
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from copy import copy
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
 from smartreply.errors import SmartReplyError
-from smartreply.gates import Passage, doubt_gates, rule_gates, screen_gates, trigger_gates
-from smartreply.mail.addresses import address
+from smartreply.gates import Evidence, Policy, first_closed, policy
+from smartreply.mail.addresses import address, addresses
 from smartreply.mail.email import Email, FieldError, as_email
-from smartreply.mail.names import known_names
-from smartreply.model.encoder import load_encoder
-from smartreply.model.features import READ_CHARACTERS, Features, Message, Signals, featurize
-from smartreply.model.folder import STARTER, load_model
+from smartreply.message import Message, Signals, read
+from smartreply.model.folder import load_model, load_starter
 from smartreply.model.model import Model
-from smartreply.model.screen import screen
-from smartreply.model.trigger import trigger_scores
-from smartreply.model.uncertainty import Doubter
-from smartreply.profile.memory import Recollection
-from smartreply.profile.profile import Profile
-from smartreply.results import Explanation, Result, Suggestion
-from smartreply.selection.choice import choose
-from smartreply.selection.ranking import Ranker, Ranking
-from smartreply.text.anonymize import anonymize
+from smartreply.model.reader import load_reader
+from smartreply.profile.lessons import NO_TEXT, Lesson, learn
+from smartreply.profile.profile import Knowledge, Profile
+from smartreply.results import Explanation, Gate, Result, suggestion
+from smartreply.scoring.answers import Answers
+from smartreply.scoring.experts import Expert, score
+from smartreply.scoring.networks import Networks, starter_networks
+from smartreply.selection.choice import select
+from smartreply.text.tone import TONES
 
 AnyEmail = str | bytes | email.message.Message | Email
 
@@ -33,10 +30,28 @@ AnyEmail = str | bytes | email.message.Message | Email
 class Suggester:
     """Make one with `load`. It is deterministic and thread-safe."""
 
-    def __init__(self, model: Model, me: frozenset[str] = frozenset(), trigger_rate: float | None = None) -> None:
-        self._model, self._me, self._encoder = model, me, load_encoder()
-        self._limits = model.calibration if trigger_rate is None else model.calibration.at_rate(trigger_rate)
-        self._ranker, self._doubter = Ranker(model), Doubter(model)
+    def __init__(
+        self,
+        model: Model,
+        trigger_rate: float | None = None,
+        skip_gates: Iterable[str] = (),
+        only_answers: bool = False,
+        tone: str | None = None,
+    ) -> None:
+        self.version, self._model, self._reader = model.version, model, load_reader()
+        is_built = model.preference and model.preference is not load_starter().preference
+        networks = [*([Networks(model.preference)] if model.preference and is_built else []), starter_networks()]
+        self._experts: list[Expert] = [Answers([one for one in model.responses if not one.kind])]
+        self._experts += [one for one in networks if one.preference.calibration.power]
+        self.trigger = next(one for one in networks if one.preference.calibration.trigger_percentiles)
+        self._policy: Policy = policy(
+            self._reader.limits, self.trigger.preference.calibration, trigger_rate, skip_gates
+        )
+        self._by_kind = defaultdict(list)
+        for response in () if only_answers else model.responses:
+            self._by_kind[response.kind].append(response)
+        self._only_answers, self._tone = only_answers, _tone(tone)
+        self._me: frozenset[str] = frozenset()
         self._profile: Profile | None = None
 
     @classmethod
@@ -47,70 +62,72 @@ class Suggester:
         profile: str | PathLike[str] | None = None,
         me: str | Iterable[str] = (),
         trigger_rate: float | None = None,
+        skip_gates: Iterable[str] = (),
+        only_answers: bool = False,
+        tone: str | None = None,
     ) -> "Suggester":
         """Load a model folder, by default the bundled starter model."""
-        suggester = cls(load_model(Path(model or STARTER)), _addresses(me or ()), trigger_rate)
-        return suggester._with_profile(Path(profile)) if profile else suggester
+        loaded = load_model(Path(model)) if model else load_starter()
+        return cls(loaded, trigger_rate, skip_gates, only_answers, tone).for_user(
+            Path(profile) if profile else None, me
+        )
 
-    def suggest(self, email: AnyEmail, *, force: bool = False) -> Result:
-        """Three replies, or the reason for silence. `force` skips every gate."""
-        return self.explain(email, force=force).result
+    def for_user(self, profile: Path | None, me: str | Iterable[str] = ()) -> "Suggester":
+        """A suggester that shares this one's model, and its profile if that is the same file."""
+        other = copy(self)
+        other._me = addresses(me or ())
+        if not (self._profile and self._profile.file == profile):
+            other._profile = Profile(profile, self._model) if profile else None
+        return other
+
+    def suggest(self, email: AnyEmail, *, force: bool = False, tone: str | None = None) -> Result:
+        """Up to three replies, or the reason for silence. `force` skips every gate."""
+        return self.explain(email, force=force, tone=tone).result
 
     def suggest_many(self, emails: Iterable[AnyEmail], *, force: bool = False) -> list[Result]:
         if isinstance(emails, AnyEmail) or not isinstance(emails, Iterable):
             raise SmartReplyError("suggest_many takes a list of emails; for one, call suggest")
         return [self.suggest(email, force=force) for email in emails]
 
-    def explain(self, email: AnyEmail, *, force: bool = False) -> Explanation:
+    def explain(self, email: AnyEmail, *, force: bool = False, tone: str | None = None) -> Explanation:
         """The result, with the text that was read, each gate and each score."""
-        email, passage = as_email(email), Passage(force)
-        if status := passage.stopped_by(rule_gates(email, self._me)):
-            return Explanation(Result(status), email, passage.gates)
+        email, tone = as_email(email), _tone(tone) or self._tone
+        gates = [*self._policy.on_sight(email, self._me)]
+        if not force and (reason := first_closed(gates)):
+            return Explanation(Result(reason), email, gates)
+        known = self._profile.current() if self._profile else Knowledge()
+        direct = not self._me.isdisjoint(map(address, email.to)) if self._me and email.to else None
+        signals = Signals(email.contact, known.has_answered(email.sender), direct)
+        return self.answer(read(email, self._reader, signals, tone, known.voice.tone), force, known, gates)
 
-        risks, vector = screen(self._model.weights, self._encoder, email.subject, email.text)
-        features = self._features(email, vector)
-        trigger_score = float(trigger_scores(self._model.weights, features)[0])
-        recalled = self._profile.recall(features) if self._profile else Recollection()
-        is_familiar = recalled.is_familiar or self._ranker.topics(features)[0] > 0.5
-        gates = [*screen_gates(email, risks, self._limits), *trigger_gates(trigger_score, risks, self._limits)]
-        if status := passage.stopped_by(gates, is_familiar):
-            return Explanation(Result(status, trigger_score), email, passage.gates)
+    def answer(
+        self, message: Message, force: bool = False, known: Knowledge | None = None, gates: Sequence[Gate] = ()
+    ) -> Explanation:
+        """The rest of the flow. Evaluation enters here, so that it reads each message once for several models."""
+        known = known or Knowledge()
+        ranked = score(message, self._by_kind, [*known.experts, *self._experts])
+        ranked = [one for one in ranked if not (self._only_answers and one.response.kind)]
+        evidence = Evidence(message, self.trigger.trigger_score(message), ranked)
+        gates = [*gates, *self._policy.on_reading(evidence)]
+        reason = None if force else first_closed(gates)
+        chosen = [] if reason else select(ranked, message, force)
+        suggestions = [suggestion(one, known.voice.draft(one.response.text, message.email)) for one in chosen]
+        result = Result(reason or ("ok" if chosen else "uncertain"), evidence.trigger_score, suggestions)
+        return Explanation(result, message.email, gates, ranked)
 
-        ranking = Ranking(self._ranker, features)
-        unsure = passage.stopped_by(
-            doubt_gates(self._doubter.doubt(ranking.point, ranking.dual), self._limits), is_familiar
-        )
-        chosen = [] if unsure else choose(lambda polarity: recalled.blend(ranking.listed(polarity)), email.text)
-        suggestions = [Suggestion(r.id, r.text, r.intent, r.polarity, round(chance, 4)) for r, chance in chosen]
-        result = Result("ok" if suggestions else "uncertain", trigger_score, suggestions)
-        return Explanation(result, email, passage.gates, ranking.explained())
-
-    def learn(self, email: AnyEmail, sent: str) -> None:
-        """Remember, in the profile, that the user answered this email with `sent`."""
+    def learn(self, email: AnyEmail, sent: str | Email, id: object = None) -> None:
+        """Remember, in the profile, that the user answered this email with `sent`. With an `id`, a repeat is ignored."""
         email = as_email(email)
-        if not isinstance(sent, str):
+        if not isinstance(sent, str | Email):
             raise FieldError("sent", "must be a string: the reply that the user sent")
         if self._profile is None:
             raise FieldError("profile", "is missing: learning needs a profile to write to")
-        self._profile.learn(email, self._features(email), sent)
-
-    def _features(self, email: Email, vector: np.ndarray | None = None) -> Features:
-        text = email.text[:READ_CHARACTERS]
-        direct = not self._me.isdisjoint(map(address, email.to)) if self._me and email.to else None
-        signals = Signals(email.contact, self._profile.has_answered(email.sender) if self._profile else None, direct)
-        message = Message(text, anonymize(text, known_names(email)), email.subject, signals)
-        return featurize(message, self._model.words, self._encoder, vector)
-
-    def _with_profile(self, file: Path) -> "Suggester":
-        """A suggester that shares this one's model."""
-        other = copy(self)
-        other._profile = Profile(file, self._model)
-        return other
+        reply = Email(sent, to=[email.sender]) if isinstance(sent, str) else sent
+        if learn(self._profile.file, [Lesson(email, reply, id)], self._model.blocked)[NO_TEXT]:
+            raise FieldError("sent", "holds no new text")
 
 
-def _addresses(me: str | Iterable[str]) -> frozenset[str]:
-    mailboxes = list(me) if isinstance(me, Iterable) and not isinstance(me, str) else [me]
-    for mailbox in mailboxes:
-        if not (isinstance(mailbox, str) and address(mailbox)):
-            raise SmartReplyError(f"{mailbox!r} is not an email address")
-    return frozenset(map(address, mailboxes))
+def _tone(tone: str | None) -> str:
+    if tone is not None and tone not in TONES:
+        raise FieldError("tone", f"must be one of {', '.join(TONES)}")
+    return tone or ""

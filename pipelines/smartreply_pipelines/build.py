@@ -9,13 +9,14 @@ from importlib.metadata import version
 from pathlib import Path
 
 from smartreply.errors import SmartReplyError
-from smartreply.model.folder import MANIFEST, STARTER
+from smartreply.model.folder import MANIFEST, STARTER, load_model
 from smartreply.terminal import note
-from smartreply_graph.curation import publish
+from smartreply_graph.curation import Curated, publish
 from smartreply_graph.members import FILE as RESPONSE_SET
+from smartreply_graph.members import read_set
 from smartreply_graph.seeds import seed_responses
 from smartreply_pipelines.evaluation.verdict import verdict
-from smartreply_pipelines.layout import MODEL, PREPROCESSED, REPORT, RESPONSES, TRAINED
+from smartreply_pipelines.layout import HISTORY, MODEL, PREPROCESSED, REPORT, RESPONSES, TRAINED
 from smartreply_pipelines.preprocessing import fingerprint, preprocess
 from smartreply_pipelines.preprocessing.tables import SUMMARY
 from smartreply_pipelines.work_folder import claimed, excluded, finished_stages, record_stages
@@ -54,6 +55,8 @@ class Build:
                     break
         if until in (Stage.TRAIN, Stage.EVALUATE):
             note(f"{verdict(self.work)}\nTry: smartreply suggest --model {self.work / MODEL} --text 'Lunch at noon?'")
+        if until != Stage.PREPROCESS and (waiting := len(Curated.read(self.work).waiting())):
+            note(f"{waiting:,} proposed replies wait for your approval: smartreply review {self.work}")
 
     def _further_input(self, stage: Stage) -> str:
         if stage == Stage.RESPONSES:
@@ -63,7 +66,7 @@ class Build:
 
     def _ensure(self, stage: Stage, made_from: str) -> None:
         finished = finished_stages(self.work)
-        if finished.get(stage) == made_from and (self.work / _LAST_WRITTEN[stage]).exists():
+        if finished.get(stage) == made_from and self._is_whole(stage):
             note(f"== {stage}: up to date")
             return
         note(f"== {stage}")
@@ -71,6 +74,16 @@ class Build:
         record_stages(self.work, earlier)
         self._do(stage)
         record_stages(self.work, {**earlier, stage: made_from})
+
+    def _is_whole(self, stage: Stage) -> bool:
+        try:
+            if stage == Stage.RESPONSES:
+                read_set(self.work / RESPONSES)
+            elif stage == Stage.TRAIN:
+                load_model(self.work / TRAINED)
+        except SmartReplyError:
+            return False
+        return (self.work / _LAST_WRITTEN[stage]).exists()
 
     def _do(self, stage: Stage) -> None:
         """Each stage imports its libraries only if it runs; together they take many seconds."""
@@ -94,6 +107,6 @@ class Build:
 _LAST_WRITTEN = {
     Stage.PREPROCESS: Path(PREPROCESSED, SUMMARY),
     Stage.RESPONSES: Path(RESPONSES, RESPONSE_SET),
-    Stage.TRAIN: Path(TRAINED, MANIFEST),
+    Stage.TRAIN: Path(HISTORY),
     Stage.EVALUATE: Path(REPORT),
 }

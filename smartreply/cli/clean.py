@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from smartreply.errors import SmartReplyError
-from smartreply.mail.mailboxes import Item, read_mail
+from smartreply.mail.mailboxes import INCOMPLETE, Item, Unread, read_mail
 from smartreply.terminal import note, printable
 
 
@@ -16,21 +16,23 @@ def clean(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line per message, in order.")] = False,
 ) -> None:
     """Print the sender's new text, without quotes, greeting, sign-off and signature. It is not anonymized."""
-    read = refused = 0
+    read, unread = 0, Unread()
     for read, item in enumerate(read_mail(mail), 1):
         line = _line(item)
         if "error" in line:
-            refused += 1
+            unread += Unread.of(item)
             note(f"skipped {item.source}: {line['error']}")
         if as_json:
             print(json.dumps(line))
         elif "error" not in line:
             print(printable(line["text"] if read == 1 else f"\n==> {item.source} <==\n{line['text']}"))
     sys.stdout.flush()
-    if refused == read:
-        raise SmartReplyError("no message could be read")
-    if refused:
-        note(f"skipped {refused:,} of {read:,} messages")
+    if unread.messages + unread.files == read:
+        raise SmartReplyError(f"no message could be read. {unread}")
+    if unread:
+        note(str(unread))
+    if unread.files:
+        raise typer.Exit(INCOMPLETE)
 
 
 def _line(item: Item) -> dict[str, str]:

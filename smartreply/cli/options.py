@@ -21,3 +21,10 @@ TriggerRateOption = Annotated[
     typer.Option("--trigger-rate", metavar="SHARE", help="The share of mail, from 0 to 1, that the trigger lets pass."),
 ]
 ForceOption = Annotated[bool, typer.Option("--force", help="Skip every gate, and always suggest.")]
+SkipGateOption = Annotated[
+    list[str] | None, typer.Option("--skip-gate", metavar="STATUS", help="Turn one gate off. May be repeated.")
+]
+OnlyAnswersOption = Annotated[bool, typer.Option("--only-answers", help="Offer saved answers alone.")]
+ToneOption = Annotated[
+    str | None, typer.Option("--tone", metavar="formal|casual|warm", help="Else the user's habit, or the mail's.")
+]

@@ -9,6 +9,9 @@ import typer
 from smartreply.cli.options import ProfileOption
 from smartreply.errors import SmartReplyError
 from smartreply.mail.addresses import address
+from smartreply.mail.email import Email
+from smartreply.profile.lessons import own_words
+from smartreply.profile.store import erase as erase_file
 from smartreply.profile.store import reading, salted, writing
 from smartreply.terminal import say
 from smartreply.text.tokens import normalize
@@ -26,7 +29,7 @@ def show(file: FileArgument = None, profile: ProfileOption = None) -> None:
         (examples, contacts), replies = (store.counts(), store.replies()) if store else ((0, 0), {})
     say(f"{examples:,} examples, {contacts:,} contacts, {len(replies):,} own replies")
     for reply in replies.values():
-        say(f"{reply.count:6,} × {reply.text}  [{reply.intent}, {reply.polarity}]")
+        say(f"{reply.count:6,} × {' '.join(reply.text.split())}  [{reply.title or reply.intent}, {reply.polarity}]")
 
 
 @profile.command()
@@ -42,19 +45,21 @@ def forget(
         raise SmartReplyError("say what to forget: --reply, --sender or --before")
     if sender and not address(sender):
         raise SmartReplyError(f"{sender!r} is not an email address")
-    with writing(_existing(file or profile)) as store:
-        wording, contact = salted(store.salt, normalize(reply or "")), salted(store.salt, address(sender or ""))
-        count = store.forget(wording or None, contact or None, before.timestamp() if before else None)
-    say(f"Forgot {count:,} examples")
+    # As it was learned: without greeting, sign-off and name. Format 1 kept the name.
+    texts = (reply, Email(reply).text, own_words(Email(reply))) if reply else ()
+    with writing(_existing(file or profile), shred=True) as store:
+        wordings = {salted(store.salt, normalize(text)) for text in texts} - {""}
+        contact = salted(store.salt, address(sender or "")) or None
+        count = store.forget(None, contact, before.timestamp() if before else None) + sum(map(store.forget, wordings))
+        answers = sum(map(store.drop_answer, wordings))
+    say(f"Forgot {count:,} examples" + " and the saved answer" * bool(answers))
 
 
 @profile.command()
 def erase(file: FileArgument = None, profile: ProfileOption = None) -> None:
     """Overwrite what a profile holds, and delete the file."""
     path = _existing(file or profile)
-    with writing(path) as store:
-        store.forget(before=float("inf"))
-    path.unlink()
+    erase_file(path)
     say(f"Erased {path}")
 
 

@@ -9,25 +9,24 @@ from typing import Annotated, Any
 
 import typer
 
-from smartreply.cli.options import ForceOption, MeOption, ModelOption, ProfileOption, TriggerRateOption
+from smartreply.cli.options import (
+    ForceOption,
+    MeOption,
+    ModelOption,
+    OnlyAnswersOption,
+    ProfileOption,
+    SkipGateOption,
+    ToneOption,
+    TriggerRateOption,
+)
 from smartreply.cli.stream import answer_lines
 from smartreply.errors import SmartReplyError
 from smartreply.lines import id_of, result_line
 from smartreply.mail.email import Email, email_from_json
 from smartreply.mail.limits import MAX_MESSAGE_BYTES
-from smartreply.results import Explanation, Status
+from smartreply.results import REASONS, Explanation
 from smartreply.suggester import Suggester
 from smartreply.terminal import note, say
-
-REASONS: dict[Status, str] = {
-    "empty": "the message has no new text",
-    "automated": "a program seems to have sent it",
-    "own_mail": "the user wrote it",
-    "not_english": "it is not in English",
-    "sensitive": "it deserves the user's own words",
-    "no_short_reply": "a short reply is unlikely to do",
-    "uncertain": "the model is unsure what would fit",
-}
 
 
 def suggest(
@@ -41,15 +40,28 @@ def suggest(
     me: MeOption = None,
     trigger_rate: TriggerRateOption = None,
     force: ForceOption = False,
+    skip_gate: SkipGateOption = None,
+    only_answers: OnlyAnswersOption = False,
+    tone: ToneOption = None,
 ) -> None:
     """Suggest three short replies to a message, or say why there are none."""
     if (file is not None) + (text is not None) + jsonl > 1:
         raise SmartReplyError("give only one of FILE, --text and --jsonl")
-    suggester = Suggester.load(model, profile=profile, me=me or (), trigger_rate=trigger_rate)
+    suggester = Suggester.load(
+        model,
+        profile=profile,
+        me=me or (),
+        trigger_rate=trigger_rate,
+        skip_gates=skip_gate or (),
+        only_answers=only_answers,
+        tone=tone,
+    )
     gc.freeze()  # Sweeping all that was imported would take a fifth of the run, mostly on exit.
 
     def line(fields: Any) -> dict[str, Any]:
-        return _line(suggester.explain(email_from_json(fields), force=force), explain, id_of(fields))
+        return _line(
+            suggester.explain(email_from_json(fields), force=force, tone=fields.get("tone")), explain, id_of(fields)
+        )
 
     if jsonl:
         answer_lines(line)

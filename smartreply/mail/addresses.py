@@ -1,6 +1,9 @@
 """Addresses as headers and quotes spell them, which is often not as the standard does."""
 
 import re
+from collections.abc import Iterable
+
+from smartreply.errors import SmartReplyError
 
 _BRACKETED = re.compile(r"<([^<>\s]+@[^<>\s]+)>")
 _BARE = re.compile(r"""(?<![\w.+=&%'-])'?([\w.+=&%-][\w.+=&%'-]*+@[\w-]++(?:\.[\w-]++){0,20})""")
@@ -16,6 +19,15 @@ def address(mailbox: str) -> str:
         return bracketed[-1].lower().partition("<")[0].removeprefix("mailto:")
     bare = _BARE.search(mailbox)
     return bare[1].lower() if bare else ""
+
+
+def addresses(me: str | Iterable[str]) -> frozenset[str]:
+    """The user's own addresses, as they give them."""
+    mailboxes = list(me) if isinstance(me, Iterable) and not isinstance(me, str) else [me]
+    for mailbox in mailboxes:
+        if not (isinstance(mailbox, str) and address(mailbox)):
+            raise SmartReplyError(f"{mailbox!r} is not an email address")
+    return frozenset(map(address, mailboxes))
 
 
 def display_name(mailbox: str) -> str:

@@ -2,26 +2,20 @@
 
 import numpy as np
 
-from smartreply.model.features import Features, hashed_grams
-from smartreply.model.layers import VECTOR_SCALE, Weights, bags, dense, relu
+from smartreply.model.features import Features
+from smartreply.model.layers import VECTOR_SCALE, Layers, Tensor
 
-LABEL_SCALE = 4.0
-STARTER_DUAL = "starter_dual"
-"""The name under which a built model keeps the starter's dual encoder."""
+POINT, LABEL_SCALE = 96, 4.0
 
 
-def message_points(weights: Weights, features: Features, network: str = "dual") -> np.ndarray:
-    grams = bags(weights, f"{network}.grams", hashed_grams(features))
-    inputs = np.concatenate([features.vectors * VECTOR_SCALE, grams, features.cues], axis=1)
-    return dense(weights, f"{network}.message", relu(dense(weights, f"{network}.hidden", inputs)))
+def message_points(layers: Layers, features: Features) -> Tensor:
+    grams = layers.bags("dual.grams", features.grams_by_type(), 8)
+    inputs = layers.ops.concatenate([layers.dropout(features.dense, 0.3), grams, features.cues], axis=1)
+    hidden = layers.dropout(layers.relu(layers.dense("dual.hidden", inputs, 256)), 0.4)
+    return layers.dense("dual.message", hidden, POINT)
 
 
-def reply_points(weights: Weights, vectors: np.ndarray, labels: np.ndarray, network: str = "dual") -> np.ndarray:
-    """From sentence vectors and the rows [replies, 2] of intent and act, so a reply unseen in training has one."""
-    offsets = LABEL_SCALE * weights[f"{network}.labels.embeddings"][labels].sum(axis=1)
-    return dense(weights, f"{network}.reply", vectors * VECTOR_SCALE) + offsets
-
-
-def coverage_logits(weights: Weights, points: np.ndarray) -> np.ndarray:
-    """The log-odds that the real reply is like any in the response set."""
-    return dense(weights, "dual.covered", points)[:, 0]
+def reply_points(layers: Layers, vectors: Tensor, labels: np.ndarray) -> Tensor:
+    """From the replies' sentence vectors, and their rows [replies, 2] in a table of meanings and acts."""
+    offsets = layers.embed("dual.labels", labels, (labels.max(initial=0) + 1, POINT), "zeros")
+    return layers.dense("dual.reply", vectors * VECTOR_SCALE, POINT, "zeros") + LABEL_SCALE * layers.ops.sum(offsets, 1)

@@ -1,47 +1,67 @@
-"""The layers of the Keras networks, in NumPy. A weight's name is "network.layer.part"."""
+"""What the networks are written in. Serving runs them on NumPy; training swaps in Keras's operations and variables."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from smartreply.model.encoder import DIMENSION
 from smartreply.model.vocabulary import PADDING
 
 Weights = Mapping[str, np.ndarray]
+Tensor = Any
 
+DIMENSION = 384
+"""Of the encoder's states and vectors."""
 VECTOR_SCALE = DIMENSION**0.5 / 2
 """Brings the entries of a unit vector to the size that the other inputs have."""
+BUCKETS = 1 << 15
 GRAM_SCALE = 10.0
 """An n-gram is seen far less often than a dense input, so its weights must count for more to learn as fast."""
 
 
-def dense(weights: Weights, layer: str, inputs: np.ndarray) -> np.ndarray:
-    return inputs @ weights[f"{layer}.kernel"] + weights[f"{layer}.bias"]
+class Layers:
+    """Layers over weights that are named "network.layer.part"."""
+
+    ops: Any = np
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+
+    def weight(self, name: str, shape: Sequence[int], initializer: str = "glorot_uniform") -> Tensor:
+        """The shape and the initializer matter only to training, which makes the weight on first use."""
+        return self.weights[name]
+
+    def dropout(self, values: Tensor, rate: float) -> Tensor:
+        return values
+
+    def dense(self, name: str, inputs: Tensor, size: int, initializer: str = "glorot_uniform") -> Tensor:
+        kernel = self.weight(f"{name}.kernel", (inputs.shape[-1], size), initializer)
+        return inputs @ kernel + self.weight(f"{name}.bias", (size,), "zeros")
+
+    def embed(self, name: str, ids: Tensor, shape: Sequence[int], initializer: str = "random_uniform") -> Tensor:
+        return self.ops.take(self.weight(f"{name}.embeddings", shape, initializer), ids, axis=0)
+
+    def bags(self, name: str, grams: Sequence[Tensor], size: int) -> Tensor:
+        """The embeddings of each type of n-gram, summed, and scaled so that long mail does not shout."""
+        ops, sums = self.ops, []
+        for buckets in grams:
+            present = ops.where(buckets != PADDING, np.float32(1), np.float32(0))
+            present = self.dropout(present / ops.sqrt(ops.maximum(ops.sum(present, axis=1, keepdims=True), 1)), 0.5)
+            sums.append((present[:, None] @ self.embed(name, buckets, (BUCKETS, size), "zeros"))[:, 0])
+        return GRAM_SCALE * ops.concatenate(sums, axis=1)
+
+    def relu(self, values: Tensor) -> Tensor:
+        return self.ops.maximum(values, 0)
 
 
-def bags(weights: Weights, layer: str, grams: Sequence[np.ndarray]) -> np.ndarray:
-    """The embeddings of each type of n-gram, summed, and scaled so that long mail does not shout."""
-    sums = []
-    for buckets in grams:
-        present = (buckets != PADDING).astype(np.float32)
-        present /= np.sqrt(np.maximum(present.sum(axis=1, keepdims=True), 1))
-        sums.append((present[:, None] @ weights[f"{layer}.embeddings"][buckets])[:, 0])
-    return GRAM_SCALE * np.concatenate(sums, axis=1)
+def sigmoid(values: Tensor, ops: Any = np) -> Tensor:
+    return 0.5 + 0.5 * ops.tanh(0.5 * values)
 
 
-def relu(values: np.ndarray) -> np.ndarray:
-    return np.maximum(values, 0)
-
-
-def sigmoid(values: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
-
-
-def log_sum_exp(logits: np.ndarray) -> np.ndarray:
-    top = logits.max(axis=-1, keepdims=True)
-    return top + np.log(np.exp(logits - top).sum(axis=-1, keepdims=True))
+def log_softmax(logits: Tensor, ops: Any = np) -> Tensor:
+    shifted = logits - ops.max(logits, axis=-1, keepdims=True)
+    return shifted - ops.log(ops.sum(ops.exp(shifted), axis=-1, keepdims=True))
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
+    return np.exp(log_softmax(logits))

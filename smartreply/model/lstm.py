@@ -1,71 +1,60 @@
 """The LSTM encoder-decoder with a recurrent projection: P(reply | message), a word at a time."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from smartreply.model.features import Features
-from smartreply.model.layers import VECTOR_SCALE, Weights, dense, log_sum_exp, sigmoid
+from smartreply.model.layers import Layers, Tensor, log_softmax, sigmoid
 from smartreply.model.vocabulary import BOUNDARY, PADDING
 
-READ_WORDS = 16
+MEMORY, OUTPUT, EMBEDDING, SUMMARY = 160, 64, 48, 128
 
 
 class State(NamedTuple):
-    """A row for each hypothesis about one message."""
-
-    output: np.ndarray
-    memory: np.ndarray
+    output: Tensor
+    memory: Tensor
 
     def take(self, rows: np.ndarray) -> "State":
         return State(self.output[rows], self.memory[rows])
 
 
-def words_read(features: Features) -> np.ndarray:
-    """The start of the ask, or else of the body, backwards: its first word, which tells most, is read last."""
-    return np.where(features.ask[:, :1] != PADDING, features.ask[:, :READ_WORDS], features.body[:, :READ_WORDS])[
-        :, ::-1
-    ]
-
-
 class Decoder:
-    """The decoder, primed with one message."""
+    """The decoder, primed with a message for each row, or with one message for all rows."""
 
-    def __init__(self, weights: Weights, features: Features) -> None:
-        self._weights = weights
-        memory, output = weights["lstm.encoder.projection"].shape
-        state = State(np.zeros((1, output), np.float32), np.zeros((1, memory), np.float32))
-        words = words_read(features)[0]
-        for gates in dense(weights, "lstm.encoder_gates", weights["lstm.words.embeddings"][words[words != PADDING]]):
-            state = self._step("lstm.encoder", gates, state)
-        summary = np.tanh(dense(weights, "lstm.summary", features.vectors * VECTOR_SCALE))
-        self._context = dense(weights, "lstm.context", np.concatenate([summary, state.output], axis=1))
-        self.start = state
+    def __init__(self, layers: Layers, features: Features, words: int, reply_words: int) -> None:
+        """`words` and `reply_words` are the sizes of the two vocabularies."""
+        self._layers, self._reply_words, ops = layers, reply_words, layers.ops
+        summary = ops.tanh(layers.dense("lstm.summary", layers.dropout(features.dense, 0.3), SUMMARY))
+        state = State(*(ops.zeros((features.opening.shape[0], size), "float32") for size in (OUTPUT, MEMORY)))
+        embedded = layers.dropout(layers.embed("lstm.words", features.opening, (words, EMBEDDING)), 0.25)
+        gates = layers.dense("lstm.encoder_gates", embedded, 4 * MEMORY)
+        for place in range(features.opening.shape[1]):
+            is_word, after = features.opening[:, place, None] != PADDING, self._step("encoder", gates[:, place], state)
+            state = State(*(ops.where(is_word, new, old) for new, old in zip(after, state, strict=True)))
+        context = layers.dropout(ops.concatenate([summary, state.output], axis=1), 0.25)
+        self.start, self._context = state, layers.dense("lstm.context", context, 4 * MEMORY)
 
-    def advance(self, state: State, words: np.ndarray) -> tuple[State, np.ndarray]:
-        """Feed each hypothesis a word. Gives the log-probabilities [hypotheses, vocabulary] of the next."""
-        gates = dense(self._weights, "lstm.decoder_gates", self._weights["lstm.reply_words.embeddings"][words])
-        state = self._step("lstm.decoder", gates + self._context, state)
-        logits = dense(self._weights, "lstm.next_word", state.output)
-        return state, logits - log_sum_exp(logits)
+    def advance(self, state: State, words: Tensor) -> tuple[State, Tensor]:
+        """Feed each row a word. Gives the log-probabilities [rows, vocabulary] of the next."""
+        layers = self._layers
+        embedded = layers.embed("lstm.reply_words", words, (self._reply_words, EMBEDDING))
+        state = self._step("decoder", layers.dense("lstm.decoder_gates", embedded, 4 * MEMORY) + self._context, state)
+        return state, log_softmax(layers.dense("lstm.next_word", state.output, self._reply_words), layers.ops)
 
-    def score(self, replies: Sequence[Sequence[int]]) -> np.ndarray:
-        """log P(reply | message) of each reply in full: the exhaustive way, which needs no trie."""
-        totals = np.zeros(len(replies), np.float32)
-        live: np.ndarray = np.arange(len(replies))
-        state, words = self.start.take(np.zeros_like(live)), np.full(len(live), BOUNDARY)
-        for place in range(max(map(len, replies), default=-1) + 1):
+    def score(self, replies: Tensor) -> Tensor:
+        """log P(reply | message) for rows of words that end in BOUNDARY: the exhaustive way, which needs no trie."""
+        ops, state, words, total = self._layers.ops, self.start, replies[:, 0] * 0 + BOUNDARY, 0
+        for place in range(replies.shape[1]):
             state, log_probabilities = self.advance(state, words)
-            words = np.array([replies[row][place] if place < len(replies[row]) else BOUNDARY for row in live])
-            totals[live] += log_probabilities[np.arange(len(live)), words]
-            going = np.flatnonzero(words != BOUNDARY)
-            live, words, state = live[going], words[going], state.take(going)
-        return totals
+            words = replies[:, place]
+            total += ops.where(words != PADDING, ops.take_along_axis(log_probabilities, words[:, None], 1)[:, 0], 0)
+        return total
 
-    def _step(self, cell: str, gates: np.ndarray, state: State) -> State:
-        gates = gates + state.output @ self._weights[f"{cell}.recurrent"]
-        size = state.memory.shape[1]
-        opened = sigmoid(gates[:, : 3 * size])
-        memory = opened[:, :size] * state.memory + opened[:, size : 2 * size] * np.tanh(gates[:, 3 * size :])
-        return State((opened[:, 2 * size :] * np.tanh(memory)) @ self._weights[f"{cell}.projection"], memory)
+    def _step(self, cell: str, gates: Tensor, state: State) -> State:
+        layers, ops = self._layers, self._layers.ops
+        gates = gates + state.output @ layers.weight(f"lstm.{cell}.recurrent", (OUTPUT, 4 * MEMORY), "orthogonal")
+        opened = sigmoid(gates[:, : 3 * MEMORY], ops)
+        keep, write, read = opened[:, :MEMORY], opened[:, MEMORY : 2 * MEMORY], opened[:, 2 * MEMORY :]
+        memory = keep * state.memory + write * ops.tanh(gates[:, 3 * MEMORY :])
+        return State((read * ops.tanh(memory)) @ layers.weight(f"lstm.{cell}.projection", (MEMORY, OUTPUT)), memory)

@@ -9,7 +9,8 @@ import numpy as np
 
 from smartreply.model.encoder import load_encoder
 from smartreply.model.layers import sigmoid, softmax
-from smartreply.model.responses import SLOT, Response
+from smartreply.model.responses import SLOTS, WHEN, Response, unpacked
+from smartreply.text.negation import is_negated
 from smartreply.text.sentences import sentences
 from smartreply.text.tokens import tokenize
 
@@ -22,8 +23,11 @@ TELLING_RESPONSES, TELLING_SHARE, LONGEST_START = 2, 0.66, 3
 OTHER_NEGATION = 0.3
 """Taken from the cosine when only one of the two is negated, which sentence vectors hardly see."""
 ALIKE, SOFTNESS = 0.62, 0.06
+SAYS_THE_SAME, MOST_WORDS = 0.75, 10
+"""The cosine and the length at which a reply is another wording of a response, and adds no claim of its own."""
 _PLACEHOLDER = re.compile(r",? ?<[a-z]+>")
-_NEGATION = re.compile(r"\b(?:no|not|nope|never|neither|cannot|unable)\b(?! (?:a )?(?:problem|worr|rush))|n't\b")
+# A number, a day or a link is a claim that no bundled reply makes.
+_PARTICULAR = re.compile(r"\d|://|@|day\b|\bto(?:morrow|night)\b", re.IGNORECASE)
 _CONTRACTION = re.compile(r"\b(i|we) wi(ll)\b|\b(i) a(m)\b|\b(that|it) i(s)\b")
 _SPELLINGS = {
     spelling: word
@@ -39,8 +43,6 @@ class Match(NamedTuple):
     """The NEAREST responses, best first, and how the reply is shared among them."""
     strength: float
     """From 0 to 1: whether the reply does what any of them does."""
-    cosine: float
-    """With the best of them: whether it also says the same."""
 
 
 def opener(reply: str) -> str:
@@ -49,10 +51,11 @@ def opener(reply: str) -> str:
 
 
 class Matcher:
-    def __init__(self, responses: Sequence[Response], vectors: np.ndarray) -> None:
-        self._vectors = vectors
-        self._negated = np.array([_is_negated(response.text) for response in responses])
-        self._slots = np.array([SLOT in response.text for response in responses])
+    def __init__(self, responses: Sequence[Response]) -> None:
+        self.responses = responses
+        self._vectors = np.array([unpacked(response.vectors)[0] for response in responses])
+        self._negated = np.array([is_negated(response.text) for response in responses])
+        self._slots = np.array([any(slot in response.text for slot in SLOTS) for response in responses])
         by_start = defaultdict(list)
         for number, response in enumerate(responses):
             for start in _starts(response.text):
@@ -66,12 +69,25 @@ class Matcher:
     def match(self, sentence: str) -> Match:
         """`sentence` is an anonymized opener."""
         sentence = _PLACEHOLDER.sub("", sentence).strip(" ,-")
-        cosines = self._vectors @ load_encoder().encode(sentence)
-        likeness = cosines - OTHER_NEGATION * (self._negated != _is_negated(sentence)) - self._slots
+        likeness = self._cosines(sentence) - self._slots
         likeness[next(filter(None, map(self._telling.get, _starts(sentence))), [])] += SAME_START
         nearest = np.resize(np.argsort(-likeness, kind="stable"), NEAREST)
         strength = float(sigmoid((likeness[nearest[0]] - ALIKE) / SOFTNESS))
-        return Match(nearest, softmax(likeness[nearest] / SOFTNESS), strength, float(cosines[nearest[0]]))
+        return Match(nearest, softmax(likeness[nearest] / SOFTNESS), strength)
+
+    def same_as(self, reply: str) -> Response | None:
+        """The response that a whole reply says the same as, if any."""
+        if len(reply.split()) > MOST_WORDS or _PARTICULAR.search(reply):
+            return None
+        text = re.sub(r"(?i)thank you|\w+", lambda word: _SPELLINGS.get(word[0].lower(), word[0]), reply)
+        cosines = self._cosines(text.replace(WHEN, "that")) - self._slots
+        if any(slot in reply for slot in SLOTS):
+            cosines = np.where(self._slots, self._cosines(text), cosines)
+        nearest = self.responses[cosines.argmax()]
+        return nearest if cosines.max() >= SAYS_THE_SAME and ("?" in reply) == ("?" in nearest.text) else None
+
+    def _cosines(self, text: str) -> np.ndarray:
+        return self._vectors @ load_encoder().encode(text) - OTHER_NEGATION * (self._negated != is_negated(text))
 
 
 def _starts(sentence: str) -> list[str]:
@@ -79,7 +95,3 @@ def _starts(sentence: str) -> list[str]:
     contracted = _CONTRACTION.sub(lambda found: "'".join(filter(None, found.groups())), " ".join(tokenize(sentence)))
     words = [_SPELLINGS.get(word, word) for word in contracted.split() if word != "!"][:LONGEST_START]
     return [" ".join(words[:length]) for length in range(len(words), 0, -1)]
-
-
-def _is_negated(sentence: str) -> bool:
-    return bool(_NEGATION.search(" ".join(tokenize(sentence))))

@@ -2,16 +2,27 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
+import numpy as np
+
+from smartreply.model.layers import DIMENSION
 from smartreply.text.tokens import normalize
 
 Polarity = Literal["positive", "negative", "neutral"]
 Origin = Literal["bundled", "mined", "added", "answer", "own", "candidate"]
 
-SLOT = "{when}"
-"""Stands for a day, date or time copied from the message. A reply is never shown with it unfilled."""
+SLOTS = WHEN, OPTION, ECHO = "{when}", "{option}", "{echo}"
+"""Filled from the message: a day or time, a thing on offer, the question's pronoun and verb. Never shown unfilled."""
 MAX_CHARACTERS = 5_000
+
+
+class Key(NamedTuple):
+    """A response as the experts know it. Rewording it to say something else makes another key."""
+
+    id: str
+    meaning: str
+    act: str
 
 
 @dataclass(frozen=True)
@@ -28,9 +39,26 @@ class Response:
     title: str = ""
     """Of a saved answer."""
     answered: bytes = field(default=b"", repr=False)
-    """The sentence vectors of messages that it has answered, as little-endian half floats."""
+    vectors: bytes = field(default=b"", repr=False)
+    """Packed sentence vectors: of messages that it has answered; and of its text, then of its title."""
+    kind: str = ""
+    """The reader's name for what it says. Without one, it is offered on the evidence of its vectors alone."""
+    tone: str = ""
+    """Of a bundled wording that was written for one."""
+
+    @property
+    def key(self) -> Key:
+        return Key(self.id, self.kind or response_id(self.text), self.act)
 
 
 def response_id(first_wording: str) -> str:
     """An id that outlives rebuilds and rewording, since it depends on nothing else."""
     return hashlib.sha256(normalize(first_wording).encode()).hexdigest()[:12]
+
+
+def packed(vectors: np.ndarray) -> bytes:
+    return vectors.astype("<f2").tobytes()
+
+
+def unpacked(content: bytes) -> np.ndarray:
+    return np.frombuffer(content, "<f2").reshape(-1, DIMENSION).astype(np.float32)

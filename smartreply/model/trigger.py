@@ -1,21 +1,18 @@
 """The trigger: will this message get a short reply?"""
 
-import numpy as np
+from smartreply.model.features import Features
+from smartreply.model.layers import Layers, Tensor
 
-from smartreply.model.features import Features, hashed_grams
-from smartreply.model.layers import VECTOR_SCALE, Weights, bags, dense, relu, sigmoid
-
-HIDDEN_LAYERS = ("first", "second", "third")
-VECTORS, GRAMS, CUES = 0.15, 0.12, 3.0
+HIDDEN_LAYERS = {"first": 96, "second": 48, "third": 24}
+DENSE, GRAMS, CUES = 0.15, 0.12, 3.0
 """How loudly each input speaks. What a message is about changes from month to month, and its form does not;
 for that reason the subject's words are left out altogether."""
 
 
-def trigger_scores(weights: Weights, features: Features) -> np.ndarray:
-    grams = GRAMS * bags(weights, "trigger.grams", hashed_grams(features)[:-1])
-    values = np.concatenate(
-        [VECTORS * VECTOR_SCALE * features.vectors, grams, CUES * features.cues, features.signals], axis=1
-    )
-    for layer in HIDDEN_LAYERS:
-        values = relu(dense(weights, f"trigger.{layer}", values))
-    return sigmoid(dense(weights, "trigger.score", values))[:, 0]
+def trigger_logits(layers: Layers, features: Features) -> Tensor:
+    grams = layers.bags("trigger.grams", features.grams_by_type()[:-1], 4)
+    inputs = [DENSE * layers.dropout(features.dense, 0.3), GRAMS * grams, CUES * features.cues, features.signals]
+    values = layers.ops.concatenate(inputs, axis=1)
+    for name, size in HIDDEN_LAYERS.items():
+        values = layers.dropout(layers.relu(layers.dense(f"trigger.{name}", values, size)), 0.2)
+    return layers.dense("trigger.score", values, 1)[:, 0]

@@ -9,8 +9,6 @@ PADDING, UNKNOWN, BOUNDARY = range(3)
 
 
 class Vocabulary:
-    """A build only appends to the starter's words, so the starter's weights keep their meaning."""
-
     def __init__(self, words: Iterable[str]) -> None:
         self.words = list(dict.fromkeys(words))
         self._ids = {word: number for number, word in enumerate(self.words, BOUNDARY + 1)}
@@ -18,12 +16,9 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words) + BOUNDARY + 1
 
-    def id(self, word: str) -> int:
-        return self._ids.get(word, UNKNOWN)
+    def ids(self, tokens: Iterable[str]) -> list[int]:
+        return [self._ids.get(token, UNKNOWN) for token in tokens]
 
     def spell(self, reply: str) -> list[int]:
         """A reply as the LSTM knows it: "Thanks." and "Thanks, <name>!" are one and the same."""
-        return [self.id(token) for token in tokenize(reply) if token not in ("!", "<name>")]
-
-    def ids(self, text: str) -> list[int]:
-        return [self._ids.get(token, UNKNOWN) for token in tokenize(text)]
+        return self.ids(token for token in tokenize(reply) if token not in ("!", "<name>"))

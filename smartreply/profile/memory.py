@@ -1,105 +1,90 @@
-"""A nearest-neighbour memory: a message tends to get the replies that like messages got."""
+"""A profile as it stood at one moment, and its habits as an expert: a message gets what like messages got."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from smartreply.model.encoder import DIMENSION
-from smartreply.model.features import Features
-from smartreply.model.model import label_names
-from smartreply.model.responses import Response
-from smartreply.profile.adoption import OWN
-from smartreply.profile.store import Example, Store
-from smartreply.selection.diversity import Scored
+from smartreply.message import Message
+from smartreply.model.kinds import with_vectors
+from smartreply.model.responses import Key, Response, unpacked
+from smartreply.profile.store import MOST_EXAMPLES, Example, Store
+from smartreply.scoring.experts import Opinion
 
-MOST_EXAMPLES = 20_000
-NEIGHBOURS = 128
-HABIT, STOCK_ANSWER = (0.7, 0.2), (0.6, 0.07)
-"""The cosine at which a neighbour counts as one, and how much further off it counts e times less. Habits show in
-loosely similar mail; a stock answer is only for mail that asks the same."""
-HABIT_POWER = 0.4
-FAMILIAR = 0.35
-"""When one of the user's own replies has this chance, it is offered even for an open question."""
-
-
-def memory_vector(features: Features) -> np.ndarray:
-    """From the sentence encoder alone, so that it outlives every rebuild."""
-    vector = features.vectors[0, :DIMENSION] + features.vectors[0, DIMENSION:]
-    return vector / np.linalg.norm(vector)
-
-
-@dataclass(frozen=True)
-class Recollection:
-    """What a profile has to say about one message."""
-
-    habits: Mapping[str, float] = field(default_factory=dict)
-    """How many like messages got each intent and each act, by label name."""
-    stock_answers: Mapping[Response, float] = field(default_factory=dict)
-    """The chance of each of the user's own replies."""
-    wordings: Mapping[str, Response] = field(default_factory=dict)
-    """The user's own wording of each intent that has one."""
-
-    @property
-    def is_familiar(self) -> bool:
-        return max(self.stock_answers.values(), default=0) >= FAMILIAR
-
-    def blend(self, ranked: Sequence[Scored]) -> Sequence[Scored]:
-        """Habits multiply the model's chances, so they reorder what fits and never bring in what does not."""
-        if not (self.habits or self.wordings or self.stock_answers):
-            return ranked
-        habitual = [
-            probability * (1 + sum(self.habits.get(label, 0) for label in label_names(response))) ** HABIT_POWER
-            for response, probability in ranked
-        ]
-        scale = (1 - sum(self.stock_answers.values())) / (sum(habitual) or 1)
-        chances = defaultdict(float, self.stock_answers)
-        for (response, _), chance in zip(ranked, habitual, strict=True):
-            chances[self.wordings.get(response.intent, response)] += scale * chance
-        return sorted(map(Scored._make, chances.items()), key=lambda scored: -scored.probability)
+NEIGHBOURS, ALIKE, SPREAD = 128, 0.7, 0.2
+"""A neighbour counts as one at the cosine ALIKE, and e times less for each SPREAD further off."""
+MOST_WEIGHT, HALF_SURE = 0.3, 3.0
+"""Habits reach half their greatest weight at so many neighbours. The cap keeps them from outvoting the fit."""
+SAME_ANSWER = 0.85
+"""The cosine at which a sent reply is a saved answer in other words."""
 
 
 @dataclass(frozen=True)
 class Memory:
-    """A profile as it stood at one moment."""
-
     edition: str = ""
     salt: bytes = b""
+    replies: Mapping[str, Response] = field(default_factory=dict)
     last: int = 0
     examples: Sequence[Example] = ()
-    vectors: np.ndarray = field(default_factory=lambda: np.zeros((0, DIMENSION), np.float32))
-    contacts: frozenset[str] = frozenset()
-    replies: Mapping[str, Response] = field(default_factory=dict)
+    vectors: np.ndarray = field(default_factory=lambda: unpacked(b""))
 
     def caught_up(self, store: Store) -> "Memory":
-        known = self if self.edition == store.edition else Memory(store.edition, store.salt)
-        new, last = store.examples(known.last, MOST_EXAMPLES)
+        known = self
+        if self.edition != store.edition:
+            stored = store.replies()
+            replies = with_vectors([*stored.values()], [reply for reply in stored.values() if reply.vectors])
+            known = Memory(store.edition, store.salt, dict(zip(stored, replies, strict=True)))
+        new, last = store.examples(known.last)
         if not new:
             return known
-        vectors = np.frombuffer(b"".join(example.vector for example in new), "<f2").reshape(-1, DIMENSION)
-        return Memory(
-            store.edition,
-            store.salt,
-            last,
-            [*known.examples, *(example._replace(vector=b"") for example in new)][-MOST_EXAMPLES:],
-            np.concatenate([known.vectors, vectors])[-MOST_EXAMPLES:],
-            known.contacts | {example.contact for example in new if example.contact},
-            store.replies(),
-        )
+        vectors = np.concatenate([known.vectors, unpacked(b"".join(example.vector for example in new))])
+        examples = [*known.examples, *known._linked(new)]
+        return replace(known, last=last, examples=examples[-MOST_EXAMPLES:], vectors=vectors[-MOST_EXAMPLES:])
 
-    def recall(self, vector: np.ndarray, own: Mapping[str, Response], by_id: Mapping[str, Response]) -> Recollection:
-        """`own` holds the user's replies that may be served, by wording; `by_id` the model's."""
-        cosines = self.vectors @ vector
+    def own_replies(self) -> list[Response]:
+        """With the messages that they answered. One that is a saved answer in other words has none, and is left out."""
+        answered = defaultdict(list)
+        for example in self.examples:
+            answered[example.wording].append(example.vector)
+        return [
+            replace(reply, count=len(answered[wording]), answered=b"".join(sorted(answered[wording])))
+            for wording, reply in self.replies.items()
+            if answered[wording] or reply.origin == "answer"
+        ]
+
+    def _linked(self, examples: Sequence[Example]) -> list[Example]:
+        """Linking as they are read makes it all the same whether the tickets or the answers were learned first."""
+        saved = {
+            wording: unpacked(reply.vectors)[0] for wording, reply in self.replies.items() if reply.origin == "answer"
+        }
+        wordings, vectors, linked = [*saved], np.array([*saved.values()]), []
+        for example in examples:
+            if saved and example.said and example.wording not in saved:
+                cosines = vectors @ unpacked(example.said)[0]
+                example = (
+                    example._replace(wording=wordings[cosines.argmax()]) if cosines.max() >= SAME_ANSWER else example
+                )
+            linked.append(example._replace(said=b""))
+        return linked
+
+
+@dataclass(frozen=True)
+class Habits:
+    memory: Memory
+    keys: Mapping[str, Key]
+    """Of the responses that examples name, by id."""
+    wordings: Sequence[Response]
+    """The user's own ways to say what a bundled reply says."""
+
+    def consult(self, message: Message, meanings: Collection[str]) -> Opinion:
+        cosines = self.memory.vectors @ message.vector()
         nearest = np.argpartition(-cosines, min(NEIGHBOURS, len(cosines) - 1))[:NEIGHBOURS]
-        loose, close = (np.exp((cosines[nearest] - par) / spread).tolist() for par, spread in (HABIT, STOCK_ANSWER))
-        habits, votes = defaultdict[str, float](float), defaultdict[Response, float](float)
-        for row, loosely, closely in zip(nearest, loose, close, strict=True):
-            example = self.examples[row]
-            for label in label_names(by_id[example.response]) if example.response in by_id else ():
-                habits[label] += loosely * example.strength
-            if example.wording in own:
-                votes[own[example.wording]] += closely
-        # Squared, so that only a reply on which the neighbours agree comes through. The model has one vote.
-        stock_answers = {reply: (vote / (1 + sum(close))) ** 2 for reply, vote in votes.items()}
-        return Recollection(habits, stock_answers, {r.intent: r for r in reversed(list(own.values())) if r.act != OWN})
+        votes = defaultdict[Key, float](float)
+        for row, closeness in zip(nearest, np.exp((cosines[nearest] - ALIKE) / SPREAD).tolist(), strict=True):
+            example = self.memory.examples[row]
+            if key := self.keys.get(example.response):
+                votes[key] += closeness * example.strength
+        total = sum(vote for key, vote in votes.items() if key.meaning in meanings)
+        fit = {reply: message.reading.fit[reply.kind] for reply in self.wordings if reply.kind in meanings}
+        return Opinion(MOST_WEIGHT * total / (total + HALF_SURE), votes, fit=fit)

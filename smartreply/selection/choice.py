@@ -1,61 +1,33 @@
-"""From a ranking to the three suggestions."""
+"""From scored replies to the suggestions."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from smartreply.model.features import READ_CHARACTERS
-from smartreply.model.responses import SLOT, Polarity
-from smartreply.selection.diversity import COUNT, Scored, choose_together, enforce_polarity, omit_redundant
-from smartreply.selection.slots import offered_times
+from smartreply.message import Message
+from smartreply.scoring.experts import Scored
+from smartreply.selection.diversity import COUNT, enforce_polarity, omit_redundant, spread_over_acts
+from smartreply.selection.slots import filled
 
-ANSWER_A_CHOICE = ("either_works", "neither_works")
-IS_AN_OFFER = 0.02
-"""The least chance of picking a time at which days in the text are taken as offered, not merely mentioned."""
-_CHOICE = re.compile(r"\b(?:or|either|which(?:ever)?|both)\b", re.IGNORECASE)
-
-Search = Callable[[Polarity | None], Sequence[Scored]]
-"""Gives the ranked replies; with a polarity, after a second search among the replies that have it."""
+LEAST_FIT, PLAUSIBLE = 0.15, 0.08
+"""The fit that a reply needs; and that a no needs beside a yes, or the options that the sender names."""
+OUTSHONE = 0.03
+"""A reply that scores less than this share of the first is left out, as small talk is beside a saved answer."""
 
 
-def choose(search: Search, text: str) -> list[Scored]:
-    ranked, text = search(None), text[:READ_CHARACTERS]
-    if picks := _pick_a_time(ranked, text):
-        return picks
-    has_choice = bool(_CHOICE.search(text))
-
-    def grounded(replies: Sequence[Scored]) -> list[Scored]:
-        return omit_redundant(
-            scored
-            for scored in replies
-            if SLOT not in scored.response.text and (has_choice or scored.response.intent not in ANSWER_A_CHOICE)
-        )
-
-    def second_pass(polarity: Polarity) -> list[Scored]:
-        return grounded([scored for scored in search(polarity) if scored.response.polarity == polarity])
-
-    return enforce_polarity(choose_together(grounded(ranked)), second_pass)
+def select(ranked: Sequence[Scored], message: Message, force: bool = False) -> list[Scored]:
+    """Up to three; with `force`, three however badly the last ones fit."""
+    texts = {scored.response.id: filled(scored.response, message) for scored in ranked}
+    usable = omit_redundant(_saying(one, texts[one.response.id][0]) for one in ranked if texts[one.response.id])
+    plausible = [one for one in usable if one.fit >= PLAUSIBLE and one.score >= OUTSHONE * usable[0].score]
+    if offer := next((one for one in plausible if len(texts[one.response.id]) > 1), None):
+        picks = [_saying(offer, text) for text in texts[offer.response.id]]
+        others = [one for one in plausible if len(texts[one.response.id]) == 1]
+        noes = [one for one in others if one.response.polarity == "negative"]
+        chosen = [*picks[: COUNT - 1], *(noes or picks[COUNT - 1 :] or others)[:1]]
+    else:
+        chosen = enforce_polarity(spread_over_acts([one for one in plausible if one.fit >= LEAST_FIT]), plausible)
+    return (chosen + [one for one in usable if force and one not in chosen])[:COUNT]
 
 
-def _pick_a_time(ranked: Sequence[Scored], text: str) -> list[Scored]:
-    """The first two options and a no."""
-    templates = [scored for scored in ranked if SLOT in scored.response.text]
-    chance = sum(scored.probability for scored in templates)
-    if chance < IS_AN_OFFER or not (options := offered_times(text)):
-        return []
-    template = templates[0].response
-    others = omit_redundant(scored for scored in ranked if SLOT not in scored.response.text)
-    # "Neither" is wrong for three options.
-    noes = [
-        scored
-        for scored in others
-        if scored.response.polarity == "negative" and (len(options) == 2 or scored.response.intent != "neither_works")
-    ]
-    filled = [Scored(replace(template, text=_fill(template.text, option)), chance / len(options)) for option in options]
-    return [*filled[: COUNT - 1], *(noes or others)[:1]]
-
-
-def _fill(template: str, option: str) -> str:
-    option = re.sub(r"(?i)^(?:the|this|next|today|tomorrow|tonight)\b", lambda word: word[0].lower(), option)
-    text = template.replace(SLOT, option).replace("..", ".")
-    return text[0].upper() + text[1:]
+def _saying(scored: Scored, text: str) -> Scored:
+    return scored if text == scored.response.text else scored._replace(response=replace(scored.response, text=text))

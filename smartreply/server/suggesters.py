@@ -28,7 +28,7 @@ class Users:
 
     def view(self, file: Path) -> Suggester:
         kept = self._open.get(file)
-        view, size = kept[0] if kept else self.shared._with_profile(file), _size(file)
+        view, size = kept[0] if kept else self.shared.for_user(file, self.shared._me), _size(file)
         with self._lock:
             self._open.pop(file, None)
             while self._open and (

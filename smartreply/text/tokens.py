@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 # A placeholder such as <name> or {when}, a word with its apostrophes, or a mark that changes a sentence's force.
-_TOKEN = re.compile(r"<[a-z]{1,12}>|\{when\}|[^\W_]+(?:'[^\W_]+)*|[?!]")
+_TOKEN = re.compile(r"<[a-z]{1,12}>|\{(?:when|option|echo)\}|[^\W_]+(?:'[^\W_]+)*|[?!]")
 
 
 def tokenize(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The word lists of anonymization and the privacy rule."""
+"""The word lists, by name."""
 
 import tomllib
 from functools import cache
@@ -6,6 +6,6 @@ from pathlib import Path
 
 
 @cache
-def word_list(name: str) -> frozenset[str]:
-    lists = tomllib.loads((Path(__file__).parent / "words" / "en.toml").read_text(encoding="utf-8"))
+def word_list(name: str, file: str = "en") -> frozenset[str]:
+    lists = tomllib.loads((Path(__file__).parent / "words" / f"{file}.toml").read_text(encoding="utf-8"))
     return frozenset(lists[name].split())

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-RESAMPLES = 300
+RESAMPLES = 200
+LEAST = 10
+"""A table shows no figure of fewer messages, since its interval would mean nothing."""
 
 
 class Figure(NamedTuple):
@@ -32,20 +34,16 @@ def figure(measure: str, system: str, *columns: ArrayLike, statistic: Callable[.
 
 
 def table(figures: Sequence[Figure]) -> pd.DataFrame:
-    """A row for each system and a column for each measure."""
-    frame = pd.DataFrame(figures, columns=Figure._fields)
-    frame["cell"] = list(map(_cell, figures))
-    if frame["n"].nunique() <= 1 or frame["measure"].nunique() == 1:
-        sizes = frame.groupby("system", sort=False)["n"].first()
-    else:
-        sizes, frame["measure"] = None, frame["measure"] + frame["n"].map(" (n={:,})".format)
+    """A row for each system and a column for each measure, with the range of the row's sample sizes."""
+    frame = pd.DataFrame(figures, columns=Figure._fields).assign(cell=list(map(_cell, figures)))
     cells = frame.pivot(index="system", columns="measure", values="cell")
-    cells = cells.reindex(index=frame["system"].unique(), columns=frame["measure"].unique()).fillna("")
-    return (cells if sizes is None else cells.assign(n=sizes)).rename_axis(index=None, columns=None)
+    cells = cells.reindex(index=frame["system"].unique(), columns=frame["measure"].unique())
+    sizes = frame.groupby("system")["n"].agg(lambda n: "–".join(f"{size:,}" for size in sorted({n.min(), n.max()})))
+    return cells.assign(messages=sizes).rename_axis(index=None, columns=None)
 
 
 def _cell(figure: Figure) -> str:
-    if np.isnan(figure.value):
-        return "-"
-    digits = 1 if figure.value >= 5 else 3
-    return f"{figure.value:.{digits}f} ±{np.nan_to_num(figure.high - figure.low) / 2:.{digits}f}"
+    if figure.n < LEAST or np.isnan(figure.value):
+        return "too few"
+    digits = 1 if figure.value >= 5 else 2
+    return f"{figure.value:.{digits}f} ({figure.low:.{digits}f}–{figure.high:.{digits}f})"

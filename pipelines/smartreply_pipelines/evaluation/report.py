@@ -1,21 +1,25 @@
 """report.html: one page that says what a build made of the mail."""
 
+import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from textwrap import shorten
 
 import numpy as np
 
+from smartreply.text.secrets import masked
 from smartreply_pipelines.evaluation.charts import TEMPLATES, line_chart
 from smartreply_pipelines.evaluation.figures import Figure, table
-from smartreply_pipelines.evaluation.held_out import HeldOut
+from smartreply_pipelines.evaluation.held_out import MODEL, HeldOut
 from smartreply_pipelines.evaluation.ranking import WIDTHS
 from smartreply_pipelines.evaluation.triggering import roc_points
-from smartreply_pipelines.evaluation.verdict import NAMES, read_history, verdict
+from smartreply_pipelines.evaluation.verdict import read_history, verdict
 from smartreply_pipelines.layout import PREPROCESSED
 from smartreply_pipelines.preprocessing.tables import read_summary
 
 SAMPLES = 25
+NAMES = {"trigger": "trigger", "dual": "dual encoder", "lstm": "LSTM"}
+EXPLANATIONS = tomllib.loads(Path(__file__).with_name("measures.toml").read_text(encoding="utf-8"))
 
 
 def render_report(work: Path, test: HeldOut, sections: Mapping[str, Sequence[Figure]]) -> str:
@@ -35,10 +39,12 @@ def render_report(work: Path, test: HeldOut, sections: Mapping[str, Sequence[Fig
     }
     samples = [
         {
-            "message": shorten(test.rows[pair]["text"][:2_000], 420, placeholder=" …"),
-            "reply": shorten(test.rows[pair]["reply"][:2_000], 200, placeholder=" …"),
-            "intent": test.real_intents[pair],
-            "suggestions": [scored.response for scored in test.suggestions[pair]],
+            "message": shorten(masked(test.rows[pair]["text"][:2_000]), 420, placeholder=" …"),
+            "reply": shorten(masked(test.rows[pair]["reply"][:2_000]), 200, placeholder=" …"),
+            "intent": getattr(test.real[pair], "intent", None),
+            "suggestions": [
+                (shorten(masked(one.text), 200, placeholder=" …"), one.intent) for one in test.suggestions[MODEL][pair]
+            ],
         }
         for pair in np.random.default_rng(0).permutation(len(test.rows))[:SAMPLES]
     ]
@@ -48,7 +54,7 @@ def render_report(work: Path, test: HeldOut, sections: Mapping[str, Sequence[Fig
         responses=test.model.responses,
         curves=curves,
         tables={title: table(figures) for title, figures in sections.items() if figures},
-        bars={figure.system: figure.value for figure in sections["Ranking"] if figure.measure == "MRR" and figure.n},
+        explanations=EXPLANATIONS,
         charts=charts,
         samples=samples,
     )

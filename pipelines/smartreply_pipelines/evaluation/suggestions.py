@@ -1,17 +1,22 @@
 """The three suggestions against the first sentence of the real reply."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics import BLEU
 
 from smartreply.model.encoder import load_encoder
+from smartreply.model.folder import load_starter
+from smartreply.model.responses import Response
+from smartreply.results import Suggestion
+from smartreply.text.replies import bare_reply
+from smartreply.text.tokens import normalize
 from smartreply_pipelines.evaluation.figures import Figure, figure
-from smartreply_pipelines.evaluation.held_out import HeldOut
+from smartreply_pipelines.evaluation.held_out import MODEL, HeldOut
 from smartreply_pipelines.training.examples import SHORT_WORDS
 
 CONSTANT = "commonest three"
@@ -20,29 +25,48 @@ LISTED_INTENTS = 12
 
 def coverage_figures(test: HeldOut) -> Iterator[Figure]:
     short = np.array([len(sentence.split()) <= SHORT_WORDS for sentence in test.openers], dtype=bool)
-    alike = np.array([intent is not None for intent in test.real_intents], dtype=bool)
-    for system, covered in (("word for word", test.pairs.labels.exact >= 0), ("in like words", alike)):
+    exact, alike = np.array([pair.is_exact for pair in test.pairs], bool), np.array([*map(bool, test.real)], bool)
+    for system, covered in (("word for word", exact), ("in like words", alike)):
         yield figure("of all replies", system, covered)
         yield figure("of those that open briefly", system, covered[short])
 
 
-def intent_hits(test: HeldOut, count: int) -> np.ndarray:
-    """Whether one of the first suggestions has the real reply's intent. A reply like no response is a miss."""
-    offered = ([scored.response.intent for scored in chosen[:count]] for chosen in test.suggestions)
-    return np.array([real in intents for real, intents in zip(test.real_intents, offered, strict=True)], dtype=bool)
+def hits(test: HeldOut, offered: Iterable[Sequence[Suggestion | Response]], level: str) -> np.ndarray:
+    """Whether a suggestion has the real reply's "act" or "intent". A reply like no response is a miss."""
+    known = {response.id: getattr(response, level) for response in (*load_starter().responses, *test.model.responses)}
+    pairs = zip(test.real, offered, strict=True)
+    return np.array(
+        [bool(real) and getattr(real, level) in [known[one.id] for one in some] for real, some in pairs], bool
+    )
 
 
 def hit_figures(test: HeldOut) -> Iterator[Figure]:
-    constant = [test.model.responses[number].intent for number in _commonest(test)]
-    for count in (1, 3):
-        yield figure(f"hit@{count}", "suggestions", intent_hits(test, count))
-        yield figure(f"hit@{count}", CONSTANT, [real in constant[:count] for real in test.real_intents])
+    thanks = [response for response in load_starter().responses if response.text == "Thanks!"]
+    constants = {"“Thanks!”": thanks, CONSTANT: [test.model.responses[number] for number in _commonest(test)]}
+    systems = {**test.suggestions, **{system: [replies] * len(test.rows) for system, replies in constants.items()}}
+    for system, offered in systems.items():
+        for level, (name, count) in product(("act", "intent"), (("first", 1), ("among three", 3))):
+            yield figure(f"same {level}, {name}", system, hits(test, (some[:count] for some in offered), level))
+
+
+def answer_figures(test: HeldOut) -> Iterator[Figure]:
+    """For the tickets that got a reply which is now served as a saved answer. The gates are on."""
+    answers = {response.id for response in test.model.responses if response.origin == "answer"}
+    sent = [test.wordings.get(normalize(bare_reply(row["reply"]))) for row in test.rows]
+    tickets = [
+        (id, test.suggester.answer(pair.message)) for id, pair in zip(sent, test.pairs, strict=True) if id in answers
+    ]
+    offered = [(id, [one.id for one in explanation.result.suggestions]) for id, explanation in tickets]
+    if offered:
+        yield figure("first", MODEL, [id in ids[:1] for id, ids in offered])
+        yield figure("among three", MODEL, [id in ids for id, ids in offered])
+        yield figure("silent", MODEL, [not ids for _, ids in offered])
 
 
 def intent_figures(test: HeldOut) -> Iterator[Figure]:
-    hits, intents = intent_hits(test, 3), np.array(test.real_intents, dtype=object)
-    for intent, _ in Counter(filter(None, test.real_intents)).most_common(LISTED_INTENTS):
-        yield figure("hit@3", str(intent), hits[intents == intent])
+    found, intents = hits(test, test.suggestions[MODEL], "intent"), [real.intent if real else "" for real in test.real]
+    for intent, _ in Counter(filter(None, intents)).most_common(LISTED_INTENTS):
+        yield figure("among three", intent, found[np.array(intents) == intent])
 
 
 def likeness_figures(test: HeldOut) -> Iterator[Figure]:
@@ -60,7 +84,7 @@ def likeness_figures(test: HeldOut) -> Iterator[Figure]:
         "extrema": lambda text, real: _cosine(_extrema(text), _extrema(real)),
     }
     systems = {
-        "suggestions": [[scored.response.text for scored in chosen] for chosen in test.suggestions],
+        MODEL: [[one.text for one in chosen] for chosen in test.suggestions[MODEL]],
         CONSTANT: [[test.model.responses[number].text for number in _commonest(test)]] * len(test.rows),
     }
     for system, offered in systems.items():

@@ -1,24 +1,27 @@
-"""When to suggest: the trigger, and holding back when unsure."""
+"""When to suggest: the trigger, and the other gates."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from smartreply.model.trigger import trigger_scores
-from smartreply.model.uncertainty import Doubter
+from smartreply.gates import first_closed
+from smartreply.message import Signals
+from smartreply.scoring.networks import Networks, starter_networks
 from smartreply_pipelines.evaluation.figures import Figure, figure
-from smartreply_pipelines.evaluation.held_out import HeldOut
-from smartreply_pipelines.evaluation.suggestions import intent_hits
+from smartreply_pipelines.evaluation.held_out import MODEL, STARTER, HeldOut
+from smartreply_pipelines.evaluation.suggestions import hits
 
 
 def trigger_figures(test: HeldOut) -> Iterator[Figure]:
     """AUC sets mail answered in 10 words or fewer against mail never answered; the rest count all mail."""
-    features, short, weights = test.examples.features, test.examples.labels.short, test.examples.labels.stands_for
-    blind = trigger_scores(test.model.weights, features._replace(signals=np.zeros_like(features.signals)))
-    judged = np.isin(short, (0, 1))
-    for system, scores in (("with social signals", test.trigger_scores), ("without", blind)):
-        fired = scores >= test.model.calibration.trigger
+    short, weights = np.array([(one.short, one.stands_for) for one in test.examples]).reshape(-1, 2).T
+    judged, own = np.isin(short, (0, 1)), test.suggester.trigger
+    systems = {MODEL: (own, True), "without social signals": (own, False), STARTER: (starter_networks(), True)}
+    for system, (networks, with_signals) in systems.items():
+        scores = _scores(test, networks, with_signals)
+        fired = scores >= networks.preference.calibration.trigger
         yield figure("AUC", system, short[judged], scores[judged], statistic=_auc)
         yield figure("precision", system, short == 1, weights * fired, statistic=_share)
         yield figure("recall", system, fired[short == 1])
@@ -26,27 +29,25 @@ def trigger_figures(test: HeldOut) -> Iterator[Figure]:
 
 
 def roc_points(test: HeldOut) -> list[tuple[float, float]]:
-    short = test.examples.labels.short
+    short = np.array([one.short for one in test.examples])
     judged = np.isin(short, (0, 1))
     if len(set(short[judged])) < 2:
         return []
-    return list(zip(*roc_curve(short[judged], test.trigger_scores[judged])[:2], strict=True))
+    return list(zip(*roc_curve(short[judged], _scores(test, test.suggester.trigger)[judged])[:2], strict=True))
 
 
-def holding_back_figures(test: HeldOut) -> Iterator[Figure]:
-    """hit@1 on the messages that each rule would answer, when all answer equally many."""
-    if not test.rows:
-        return
-    doubter, limits = Doubter(test.model), test.model.calibration
-    divergence, confidence = np.array([doubter.doubt(ranking.point, ranking.dual) for ranking in test.rankings]).T
-    hits, triggers = intent_hits(test, 1), test.trigger_scores[test.answered]
-    sure = (divergence <= limits.most_divergence) & (confidence >= limits.least_confidence)
-    shipped = f"as shipped, {sure.mean():.0%} answered"
-    yield figure(shipped, "uncertainty", hits[sure])
-    yield figure(shipped, "trigger score", hits[np.argsort(-triggers)[: sure.sum()]])
-    for share in (0.5, 0.25):
-        for system, scores in (("trigger score", triggers), ("best intent", confidence), ("divergence", -divergence)):
-            yield figure(f"{share:.0%} answered", system, hits[np.argsort(-scores)[: round(share * len(hits))]])
+def silence_figures(test: HeldOut) -> Iterator[Figure]:
+    """What the gates do with mail that was answered, and how good the suggestions that they hold back would be."""
+    statuses = np.array([first_closed(one.gates) or "ok" for one in test.explanations])
+    found = hits(test, (some[:1] for some in test.suggestions[MODEL]), "act")
+    for status in sorted(set(statuses), key=lambda status: -np.sum(statuses == status)):
+        yield figure("share of answered mail", status, statuses == status)
+        yield figure("same act, first", status, found[statuses == status])
+
+
+def _scores(test: HeldOut, networks: Networks, with_signals: bool = True) -> np.ndarray:
+    messages = (one.message if with_signals else replace(one.message, signals=Signals()) for one in test.examples)
+    return np.array([*map(networks.trigger_score, messages)])
 
 
 def _auc(labels: np.ndarray, scores: np.ndarray) -> float:

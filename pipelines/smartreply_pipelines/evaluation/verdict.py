@@ -1,29 +1,95 @@
-"""Whether the user's mail helped, in plain words."""
+"""Whether the user's mail helped: the model against the starter on held-out mail, in plain words."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from smartreply.errors import SmartReplyError
+from smartreply.model.model import Model
+from smartreply.model.responses import Response
+from smartreply.results import Result
+from smartreply.suggester import Suggester
 from smartreply_pipelines.layout import HISTORY
+from smartreply_pipelines.training.examples import Example
 
-NAMES = {"trigger": "trigger", "dual": "dual encoder", "lstm": "LSTM"}
+LEAST_VALIDATION = 20
+"""With fewer held-out replies, no gain could be told from chance."""
+ALIKE = 0.5
+"""The least strength of match at which a real reply counts as being like a response."""
+SURE = 1.645
+"""Standard errors: one-sided 95%."""
+
+
+class Comparison(NamedTuple):
+    model: float
+    starter: float
+    is_better: bool
+    thanks: float = 0.0
+    """What always answering "Thanks!" would reach."""
+
+
+def compare(model: Model, examples: Sequence[Example]) -> tuple[Comparison, Comparison]:
+    """Of the ranking: how often the first reply does what the real one did. Of the trigger: its AUC."""
+    own, starters = (
+        [suggester.answer(one.message, force=True).result for one in examples]
+        for suggester in (Suggester(model), Suggester(replace(model, preference=None)))
+    )
+    acts, short = {one.id: one.act for one in model.responses}, np.array([one.short for one in examples])
+    real = np.array([like.act if (like := real_response(one, model.responses)) else "" for one in examples])
+
+    def hits(results: Sequence[Result]) -> np.ndarray:
+        return (real == [acts[one.suggestions[0].id] if one.suggestions else None for one in results])[short > 0]
+
+    def outranked(results: Sequence[Result]) -> np.ndarray:
+        """For each message with a short reply, the share of unanswered mail that scores lower."""
+        scores = np.array([one.trigger_score for one in results])
+        return np.searchsorted(np.sort(scores[short == 0]), scores[short == 1]) / max(np.sum(short == 0), 1)
+
+    ranking = _paired(hits(own), hits(starters))._replace(thanks=float(np.mean(real[short > 0] == "thanks")))
+    return ranking, _paired(outranked(own), outranked(starters))
+
+
+def real_response(example: Example, responses: Sequence[Response]) -> Response | None:
+    return responses[example.numbers[0]] if example.covered >= ALIKE else None
 
 
 def read_history(work: Path) -> dict[str, Any]:
     try:
-        return json.loads((work / HISTORY).read_bytes())
+        history = json.loads((work / HISTORY).read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValueError) as error:
         raise SmartReplyError(f"{work} holds no trained build; `smartreply build MAIL --out DIR` makes one") from error
+    return history
 
 
 def verdict(work: Path) -> str:
     history = read_history(work)
-    blends = {NAMES[name]: network["blend"] for name, network in history["networks"].items()}
-    if not any(blends.values()):
+    mail = f"Your mail ({history['pairs']:,} training pairs)"
+    if history["format"] == 1:
+        return f"{mail} was learned by an earlier release, which did not compare with the starter. Build again to see."
+    if "ranking" not in history:
         return (
-            f"Your mail ({history['pairs']:,} training pairs) was too little to help: it did not clearly beat the "
-            "starter model on validation mail. The model keeps the starter's weights, and adds your frequent replies."
+            f"{mail} is too little to tell whether it beats the starter model or “Thanks!”: {history['held_out']} replies "
+            f"could be held out, and it takes {LEAST_VALIDATION}. The model ranks as the starter does, and adds your frequent replies."
         )
-    shares = ", ".join(f"{name} {share:.0%}" for name, share in blends.items())
-    return f"Your mail ({history['pairs']:,} training pairs) helped. Its weight against the starter model: {shares}."
+    ranking, trigger = Comparison(**history["ranking"]), Comparison(**history["trigger"])
+    figures = (
+        f"on {history['held_out']:,} held-out replies, its first suggestion did what you did (a yes, a thanks, a promise) "
+        f"{ranking.model:.0%} of the time, the starter's {ranking.starter:.0%} and “Thanks!” {ranking.thanks:.0%}"
+    )
+    timing = " It learned when you reply briefly." * trigger.is_better
+    if ranking.is_better:
+        return f"{mail} beats the starter model by more than chance: {figures}.{timing}"
+    return f"{mail} did not beat the starter model by more than chance: {figures}. The model ranks as the starter does.{timing}"
+
+
+def _paired(own: np.ndarray, starters: np.ndarray) -> Comparison:
+    if len(own) < LEAST_VALIDATION:
+        return Comparison(0.0, 0.0, False)
+    gains = own.astype(float) - starters
+    return Comparison(
+        float(own.mean()), float(starters.mean()), bool(gains.mean() > SURE * gains.std() / len(gains) ** 0.5)
+    )

@@ -2,10 +2,10 @@
 
 import os
 
+from platformdirs import user_cache_path
+
 # Read once, when TensorFlow is imported.
 os.environ["KERAS_BACKEND"] = "tensorflow"
+os.environ["KERAS_HOME"] = str(user_cache_path("smartreply") / "keras")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-# These networks are too small to gain from more threads, and on a busy machine lose tenfold by them.
-os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
-os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")

@@ -1,115 +1,98 @@
-"""A build's training: the starter's networks, adapted to the user's mail as far as validation mail approves."""
+"""A build's training: the user's preference, kept only where it beats the starter's on their validation mail."""
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from smartreply.atomic import write_atomically
-from smartreply.model.dual_encoder import STARTER_DUAL
-from smartreply.model.folder import STARTER, load_model, save_model
-from smartreply.model.layers import Weights
-from smartreply.model.matching import opener
+from smartreply.model.features import TEXT_VECTOR
+from smartreply.model.folder import load_starter, save_model
+from smartreply.model.heads import RISKS
+from smartreply.model.kinds import with_kinds, with_vectors
+from smartreply.model.model import Calibration, Model, Preference
+from smartreply.model.reader import load_reader
 from smartreply.terminal import note
-from smartreply.text.tokens import tokenize
-from smartreply_pipelines.layout import HISTORY, PREPROCESSED, TRAINED
+from smartreply.text.tokens import normalize, tokenize
+from smartreply_graph.curation import Curated
+from smartreply_graph.decisions import Decisions
+from smartreply_graph.members import read_set
+from smartreply_pipelines.evaluation.verdict import LEAST_VALIDATION, compare
+from smartreply_pipelines.layout import HISTORY, PREPROCESSED, RESPONSES, TRAINED
 from smartreply_pipelines.preprocessing.tables import read_rows, read_summary
-from smartreply_pipelines.training.calibration import calibrate
-from smartreply_pipelines.training.corpus import StarterMail, read_corpus
-from smartreply_pipelines.training.examples import Examples, Labeller, response_set
-from smartreply_pipelines.training.learner import Learner
-from smartreply_pipelines.training.learning import batches, grown, learn, learners, seed_everything, with_weights
-from smartreply_pipelines.training.resemblance import Resemblance
+from smartreply_pipelines.training.examples import Example, real_examples
 from smartreply_pipelines.training.sampling import sampled_rows
-from smartreply_pipelines.training.shards import Stream, write_shards
 
 MOST_WORDS, MOST_REPLY_WORDS = 6_000, 800
-LEAST_REPLAYED = 400
-EPOCHS = 10
-BLENDS = (0.0, 0.25, 0.5, 0.75, 1.0)
-LEAST_VALIDATION = 10
+FIT_TO_LOSE = 0.02
+CENTRES, STRANGE = 16, 0.02
+"""So many centres sum up the training mail. This share of validation mail is far enough from them to count half."""
 
 
 def train(work: Path, seed: int = 0) -> None:
-    random, preprocessed = seed_everything(seed), work / PREPROCESSED
-    responses, wordings = response_set(work)
-    starter = load_model(STARTER)
-    words = [row["token"] for row in islice(read_rows(preprocessed, "vocabulary"), MOST_WORDS)]
-    model = grown(starter, responses, words, _reply_words(sampled_rows(preprocessed, "train"), set(words)))
-
-    note("Encoding mail")
-    labeller, pairs = Labeller(model, wordings), read_summary(preprocessed)["pairs"]["train"]
-    training, validation = map(_teaching, read_corpus())
-    shuffled, replayed = [training[row] for row in random.permutation(len(training))], max(pairs // 3, LEAST_REPLAYED)
-    starter_validation = labeller.starter_examples(validation[::2])
-    own_validation = labeller.real_examples(sampled_rows(preprocessed, "validation"))
-
-    weights, history = dict(starter.weights), {}
-    with TemporaryDirectory(dir=work, prefix=".shards-") as folder:
-        shards = write_shards(sampled_rows(preprocessed, "train"), labeller, Path(folder))
-        stream = Stream(labeller.starter_examples(shuffled[:replayed]), shards)
-        for network in learners(model, starter_validation):
-            network.load_named(starter.weights)
-            before = network.named_weights()
-            is_enough = network.wanted(own_validation).sum() >= LEAST_VALIDATION
-            watched = own_validation if is_enough else starter_validation
-            curves = learn(network, stream, watched, random, EPOCHS, network.rate)
-            history[network.name] = {**curves, "blend": blend(network, before, own_validation)}
-            weights |= network.named_weights()
-            if network.name == "dual" and history["dual"]["blend"]:
-                weights |= {name.replace("dual", STARTER_DUAL, 1): values for name, values in before.items()}
-                # With less starter mail than the user's, it would take unusual starter mail for the user's.
-                as_many = Examples.join([stream.starter, labeller.starter_examples(shuffled[replayed:pairs])])
-                both = Examples.join([starter_validation, own_validation])
-                weights |= _resemblance(Stream(as_many, shards), both, random)
-
-    note("Fitting fusion and thresholds")
-    model = with_weights(model, weights)
-    save_model(replace(model, calibration=calibrate(model, starter_validation, own_validation)), work / TRAINED)
-    write_atomically(work / HISTORY, json.dumps({"format": 1, "networks": history, "pairs": pairs}).encode())
+    pairs = read_summary(work / PREPROCESSED)["pairs"]
+    model, wordings = _response_set(work)
+    history: dict[str, Any] = {
+        "format": 2,
+        "pairs": pairs["train"],
+        "held_out": pairs.get("validation", 0),
+        "networks": {},
+    }
+    if history["held_out"] >= LEAST_VALIDATION:
+        note("Reading mail")
+        training, validation = (
+            real_examples(sampled_rows(work / PREPROCESSED, split), load_reader(), model.responses, wordings)
+            for split in ("train", "validation")
+        )
+        preference, history["networks"] = _preference(work, model, training, validation, seed)
+        note("Comparing with the starter")
+        ranking, trigger = compare(replace(model, preference=preference), validation)
+        history |= {"ranking": ranking._asdict(), "trigger": trigger._asdict()}
+        fitted = preference.calibration
+        kept = replace(
+            fitted,
+            power=fitted.power * ranking.is_better,
+            trigger_percentiles=fitted.trigger_percentiles if trigger.is_better else (),
+        )
+        if ranking.is_better or trigger.is_better:
+            model = replace(model, preference=replace(preference, calibration=kept))
+    save_model(model, work / TRAINED)
+    write_atomically(work / HISTORY, json.dumps(history).encode())
 
 
-def blend(network: Learner, before: Weights, own: Examples) -> float:
-    """Set the weights to the best point between the starter's (0) and the adapted ones (1), and say which.
+def _preference(
+    work: Path, model: Model, training: Sequence[Example], validation: Sequence[Example], seed: int
+) -> tuple[Preference, Any]:
+    # TensorFlow takes seconds to import, and a build with too little mail never needs it.
+    from sklearn.cluster import KMeans
 
-    It stays at the starter unless the gain on the user's validation mail is more than chance.
-    """
-    after = network.named_weights()
+    from smartreply_pipelines.training.calibration import calibrated
+    from smartreply_pipelines.training.fitting import seed_everything
+    from smartreply_pipelines.training.preference import train_preference, untrained_preference
 
-    def move_to(share: float) -> None:
-        network.load_named({name: (1 - share) * before[name] + share * after[name] for name in after})
+    # Only words that many people wrote may enter a model.
+    words = [row["token"] for row in islice(read_rows(work / PREPROCESSED, "vocabulary"), MOST_WORDS)]
+    said = Counter(word for one in training for word in tokenize(one.opener))
+    reply_words = sorted(said.keys() & words, key=lambda word: (-said[word], word))[:MOST_REPLY_WORDS]
+    untrained = untrained_preference(model.responses, words, reply_words, [*load_reader().kinds, *RISKS, TEXT_VECTOR])
+    preference, history = train_preference(training, validation, untrained, model.responses, seed_everything(seed))
 
-    losses = {}
-    for share in BLENDS:
-        move_to(share)
-        losses[share] = np.concatenate([np.zeros(0), *map(network, batches(network, own))])
-    best = min(BLENDS, key=lambda share: losses[share].sum())
-    gains = losses[0.0] - losses[best]
-    if len(gains) < LEAST_VALIDATION or gains.mean() <= 2 * gains.std() / len(gains) ** 0.5:
-        best = 0.0
-    move_to(best)
-    return best
-
-
-def _resemblance(stream: Stream, validation: Examples, random: np.random.Generator) -> Weights:
-    network = Resemblance()
-    learn(network, stream, validation, random, EPOCHS, network.rate)
-    return network.named_weights()
+    known, held_out = (np.array([one.message.vector() for one in part if one.short]) for part in (training, validation))
+    centres = KMeans(min(CENTRES, len(np.unique(known, axis=0))), random_state=seed).fit(known).cluster_centers_
+    familiar = Calibration(familiar=float(np.quantile((held_out @ centres.T).max(axis=1), STRANGE)))
+    preference = replace(preference, weights={**preference.weights, "mail.centres": centres}, calibration=familiar)
+    return calibrated(preference, validation, FIT_TO_LOSE), history
 
 
-def _teaching(mails: Iterable[StarterMail]) -> list[StarterMail]:
-    """Sensitive mail teaches only the screen, which a build leaves alone."""
-    return [mail for mail in mails if mail.silence != "sensitive"]
-
-
-def _reply_words(rows: Iterable[dict[str, Any]], allowed: set[str]) -> list[str]:
-    """The commonest words that replies open with. Only words that many people wrote may enter a model."""
-    openers = (opener(row["reply_anonymized"]) for row in rows if row["reply"])
-    counts = Counter(word for sentence in openers for word in tokenize(sentence) if word in allowed)
-    return sorted(counts, key=lambda word: (-counts[word], word))[:MOST_REPLY_WORDS]
+def _response_set(work: Path) -> tuple[Model, dict[str, str]]:
+    """The responses to train, and their wordings. A reviewer's decisions apply afterwards, so they need no training."""
+    found, bundled = read_set(work / RESPONSES), load_starter().responses
+    members = {member.id: member for member in found.members if member.origin != "added"}
+    responses = [one for one in Curated(found, Decisions(format=1)).served() if one.id in members]
+    variants = {normalize(text): id for id, member in members.items() for text in (*member.variants, member.text)}
+    return Model(with_kinds(with_vectors(responses, bundled), bundled)), variants

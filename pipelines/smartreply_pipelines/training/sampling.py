@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from smartreply.model.features import Signals
+from smartreply.message import Signals
 from smartreply_pipelines.preprocessing.tables import read_rows, read_summary
 
 UNANSWERED_PER_PAIR = 0.6
 FEW = 500
 """So few unanswered messages are all used."""
-MOST_HELD_OUT_PAIRS = 2_000
+MOST_PAIRS = {"train": 50_000, "validation": 2_000, "test": 2_000}
+"""Of a larger corpus, a sample of this size is used. It bounds the time and the memory of training."""
 
 
 def sampled_rows(preprocessed: Path, split: str) -> Iterator[dict[str, Any]]:
     """A split's rows, with fewer unanswered ones, since encoding is the costly part of a build."""
     summary = read_summary(preprocessed)
     pairs, unanswered = (max(summary[kind].get(split, 0), 1) for kind in ("pairs", "unanswered"))
-    wanted = pairs if split == "train" else min(pairs, MOST_HELD_OUT_PAIRS)
+    wanted = min(pairs, MOST_PAIRS[split])
     kept = {True: wanted / pairs, False: min(max(UNANSWERED_PER_PAIR * wanted, FEW) / unanswered, 1)}
     shown = _shares_with_signals_shown(preprocessed)
     for row in read_rows(preprocessed, "examples"):

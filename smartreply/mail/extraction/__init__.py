@@ -24,6 +24,9 @@ class Extraction:
     signed: str = ""
     """The name under the message."""
     has_quote: bool = False
+    greeting: str = ""
+    closing: str = ""
+    """As they were written. The closing is the sign-off and the name, without the rest of a signature."""
 
 
 def extract(body: str, html: str, sender: str, recipients: Sequence[str] = ()) -> Extraction:
@@ -31,11 +34,20 @@ def extract(body: str, html: str, sender: str, recipients: Sequence[str] = ()) -
     everything = newest_comment(without_banner(read_lines(body, html)))
     passages = own_passages(everything)
     lines = [line for passage in passages for line in (*without_footers(without_patches(passage)), "")]
-    greeted, lines = split_greeting(without_tracker_lines(lines), recipients)
-    lines, signed = split_signature(lines, Person(sender))
+    whole = without_tracker_lines(lines)
+    greeted, rest = split_greeting(whole, recipients)
+    lines, signed = split_signature(rest, Person(sender))
     text = _GAP.sub("\n\n", "\n".join(lines)).strip()
     # Whoever answers between the quoted lines has not typed into them.
     if text and (len(passages) == 1 or text[-20:] in "\n".join(passages[0])):
         answers = inline_answers(text, everything, html, Person(sender or signed))
         text = "\n\n".join([text, *answers])
-    return Extraction(text, greeted, signed, has_quote=sum(map(len, passages)) < len(everything))
+    return Extraction(text, greeted, signed, sum(map(len, passages)) < len(everything), *_frame(whole, rest, lines))
+
+
+def _frame(*stages: list[str]) -> tuple[str, str]:
+    """The greeting and the closing, from the lines with both, without the first, and without either."""
+    whole, rest, bare = ("\n".join(lines).strip() for lines in stages)
+    below = rest.removeprefix(bare).strip().split("\n", 4) if rest.startswith(bare) else []
+    closing = "\n".join([line.strip() for line in below if line.strip()][:2])
+    return whole.removesuffix(rest).strip(), closing.partition("--")[0].strip()

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from email.utils import parsedate_tz
 
 from smartreply.mail.mailboxes.item import Item
 
 _NUMERIC = re.compile(r"\s*(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?!.*[AP]M)", re.IGNORECASE)
-_SERIAL = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
-"""Days since 1899, as a spreadsheet shows a date whose cell has lost its format."""
 _HELD_CHARACTERS = 32 * 2**20
 _CHARACTERS_PER_ITEM = 1_000
 _LONGEST_DATE = 100
@@ -57,8 +55,6 @@ def _iso(date: str, day_first: bool | None) -> str | None:
     is_standard = _ISO.match(date) or (date[-2:].upper() not in ("AM", "PM") and parsedate_tz(date))
     if not date or len(date) > _LONGEST_DATE or is_standard:
         return None
-    if _SERIAL.fullmatch(date):
-        return (datetime(1899, 12, 30) + timedelta(float(date.replace(",", ".")))).isoformat(timespec="seconds")
     from dateutil.parser import parse
 
     orders = [False] if not _NUMERIC.match(date) else [True, False] if day_first is None else [day_first]

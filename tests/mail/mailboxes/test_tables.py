@@ -108,8 +108,7 @@ def test_what_a_csv_writer_wrote_is_read_back(cells, delimiter, encoding):
         (["01.02.2026 09:00"], ["2026-02-01T09:00:00"]),
         (["2026/01/02", "5 Jan 2026"], ["2026-01-02T00:00:00", "2026-01-05T00:00:00"]),
         (["01/02/2026", "03/04/2026"], None),
-        (["2026-01-02", "Mon, 5 Jan 2026 10:00:00 EST", "Monday"], None),
-        (["46027", "46027,5"], ["2026-01-05T00:00:00", "2026-01-05T12:00:00"]),
+        (["2026-01-02", "Mon, 5 Jan 2026 10:00:00 EST", "Monday", "46027"], None),
     ],
 )
 def test_dates_are_read_as_far_as_their_column_tells(written, expected, tmp_path):

@@ -1,6 +1,6 @@
 """The response set as a prefix tree of word ids."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,20 +10,19 @@ from smartreply.model.vocabulary import BOUNDARY
 class Trie:
     """Nodes are numbered level by level, so a node's children are a run of numbers. The root is node 0."""
 
-    def __init__(self, replies: Mapping[int, Sequence[int]]) -> None:
-        """`replies` maps a response's number to its words."""
-        spelt = {number: tuple(words) for number, words in replies.items()}
-        prefixes = {words[:length] for words in spelt.values() for length in range(len(words) + 1)} | {()}
+    def __init__(self, replies: Iterable[Sequence[int]]) -> None:
+        spelt = [*map(tuple, replies)]
+        prefixes = {words[:length] for words in spelt for length in range(len(words) + 1)} | {()}
         ordered = sorted(prefixes, key=lambda prefix: (len(prefix), prefix))
         nodes = {prefix: node for node, prefix in enumerate(ordered)}
         self.words = np.array([prefix[-1] if prefix else BOUNDARY for prefix in ordered])
-        self._parents = [-1, *(nodes[prefix[:-1]] for prefix in ordered[1:])]
-        self._first_child = np.searchsorted(self._parents, np.arange(len(ordered) + 1))
-        self._last_nodes = {number: nodes[words] for number, words in spelt.items()}
+        parents = [-1, *(nodes[prefix[:-1]] for prefix in ordered[1:])]
+        self._first_child = np.searchsorted(parents, np.arange(len(ordered) + 1))
+        self._paths = [[nodes[words[:length]] for length in range(len(words) + 1)] for words in spelt]
         self.endings: dict[int, list[int]] = {}
         """The responses that end at a node. Several do when they differ only in unknown words."""
-        for number, node in self._last_nodes.items():
-            self.endings.setdefault(node, []).append(number)
+        for number, path in enumerate(self._paths):
+            self.endings.setdefault(path[-1], []).append(number)
 
     def children(self, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """All children of the nodes, and for each the position of its parent in `nodes`."""
@@ -35,9 +34,5 @@ class Trie:
     def paths(self, numbers: Iterable[int]) -> np.ndarray:
         """A mask of the nodes that lead to these responses."""
         on_path = np.zeros(len(self.words), dtype=bool)
-        for number in numbers:
-            node = self._last_nodes[number]
-            while node >= 0 and not on_path[node]:
-                on_path[node] = True
-                node = self._parents[node]
+        on_path[[node for number in numbers for node in self._paths[number]]] = True
         return on_path
