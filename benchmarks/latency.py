@@ -30,10 +30,10 @@ def milliseconds(call: Callable[[], object]) -> float:
 def fill(profile: Path) -> None:
     """Repeat the examples, since recall costs the same whatever they hold."""
     with reading(profile) as store:
-        examples, _ = store.examples(0, EXAMPLES)
+        examples, _ = store.examples(0)
     with writing(profile) as store:
         for number in range(len(examples), EXAMPLES):
-            store.add(examples[number % len(examples)], None)
+            store.add(examples[number % len(examples)])
 
 
 def main(folder: Path) -> None:

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from smartreply import Email, SmartReplyError, Suggester
-from smartreply.model.folder import STARTER, load_model
+from smartreply.model.folder import load_starter
 from smartreply.model.matching import Matcher, opener
 from smartreply_pipelines.evaluation.charts import line_chart
-from smartreply_pipelines.evaluation.held_out import ALIKE
+from smartreply_pipelines.evaluation.verdict import ALIKE
 from smartreply_pipelines.layout import PREPROCESSED
 from smartreply_pipelines.preprocessing.tables import read_rows
 
@@ -22,8 +22,8 @@ POINTS = 8
 
 def replay(work: Path, profile: Path) -> pd.DataFrame:
     """A hit has the real reply's intent. Hits are counted on all mail, even that which a gate would stop."""
-    model = load_model(STARTER)
-    matcher, bare, learning = Matcher(model.responses, model.vectors), Suggester.load(), Suggester.load(profile=profile)
+    model = load_starter()
+    matcher, bare, learning = Matcher(model.responses), Suggester.load(), Suggester.load(profile=profile)
     pairs = [row for row in read_rows(work / PREPROCESSED, "examples") if row["split"] == "train" and row["reply"]]
     marks = []
     for pair in sorted(pairs, key=lambda pair: (pair["date"] or 0, pair["id"])):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from smartreply.model.folder import STARTER
-from smartreply_pipelines.training.corpus import read_corpus
+from smartreply_pipelines.training.corpus import written_mail
 
 SIZE = 300
 
@@ -22,7 +22,7 @@ def arguments(description: str | None) -> argparse.Namespace:
 def sample(file: Path | None) -> list[dict[str, Any]]:
     if file:
         return [json.loads(line) for line in file.read_bytes().splitlines()][:SIZE]
-    mails = read_corpus()[1]
+    mails = [mail.email for mail in written_mail() if mail.is_validation]
     return [{"subject": mail.subject, "body": mail.body} for mail in mails[:: len(mails) // SIZE]][:SIZE]
 
 

@@ -9,16 +9,17 @@ from sample import arguments, sample
 from threadpoolctl import threadpool_limits
 
 from smartreply import Email
-from smartreply.model.encoder import load_encoder
-from smartreply.model.features import Message, featurize
+from smartreply.message import read
+from smartreply.model.features import padded
 from smartreply.model.folder import load_model
-from smartreply.model.lstm import Decoder
-from smartreply.selection.beam_search import WIDTH, beam_search
-from smartreply.selection.trie import Trie
-from smartreply.text.anonymize import anonymize
+from smartreply.model.reader import load_reader
+from smartreply.model.vocabulary import BOUNDARY
+from smartreply.scoring.beam_search import WIDTH, beam_search
+from smartreply.scoring.networks import Networks, starter_networks
+from smartreply.scoring.trie import Trie
 
 SIZES = (1_000, 20_000)
-MESSAGES = 100
+MESSAGES = 30
 
 
 def replies(spellings: list[list[int]]) -> list[tuple[int, ...]]:
@@ -30,18 +31,19 @@ def replies(spellings: list[list[int]]) -> list[tuple[int, ...]]:
 
 def main() -> None:
     given = arguments(__doc__)
-    model = load_model(given.model)
-    spelt = replies([spelling for spelling in model.spellings if spelling])
-    tries = {size: Trie(dict(enumerate(spelt[:size]))) for size in SIZES}
+    preference = load_model(given.model).preference
+    networks = Networks(preference) if preference else starter_networks()
+    spelt = replies([one.words for one in networks.preference.responses if one.words])
+    rows = np.array([padded([*words, BOUNDARY], 12) for words in spelt[: max(SIZES)]])
+    tries = {size: Trie(spelt[:size]) for size in SIZES}
     beam, exhaustive, agreed = defaultdict(list), defaultdict(list), defaultdict(list)
     for mail in sample(given.mail)[:MESSAGES]:
-        text = Email(mail["body"]).text
-        decoder = Decoder(model.weights, featurize(Message(text, anonymize(text)), model.words, load_encoder()))
+        decoder = networks.decoder(networks.features(read(Email(mail["body"]), load_reader())))
         for size, trie in tries.items():
             start = perf_counter()
-            found = beam_search(decoder, trie)
+            found = beam_search(decoder, trie, [range(size)])
             middle = perf_counter()
-            best = decoder.score(spelt[:size]).max()
+            best = decoder.score(rows[:size]).max()
             beam[size].append(middle - start)
             exhaustive[size].append(perf_counter() - middle)
             agreed[size].append(max(found.values()) > best - 1e-3)

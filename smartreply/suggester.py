@@ -116,7 +116,7 @@ class Suggester:
         return Explanation(result, message.email, gates, ranked)
 
     def learn(self, email: AnyEmail, sent: str | Email, id: object = None) -> None:
-        """Remember, in the profile, that the user answered this email with `sent`. With an `id`, a repeat is ignored."""
+        """Remember, in the profile, that the user answered this email with `sent`. With an `id`, only once."""
         email = as_email(email)
         if not isinstance(sent, str | Email):
             raise FieldError("sent", "must be a string: the reply that the user sent")

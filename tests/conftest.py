@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from smartreply import Suggester
-from smartreply.model.folder import STARTER, load_model
+from smartreply.model.folder import load_starter
+from smartreply_pipelines.training.corpus import written_mail
 
 for variable in ("SMARTREPLY_MODEL", "SMARTREPLY_PROFILE", "SMARTREPLY_TOKEN"):
     os.environ.pop(variable, None)
@@ -39,9 +40,15 @@ def built(cli, samples, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def starter():
-    return load_model(STARTER)
+    return load_starter()
 
 
 @pytest.fixture(scope="session")
 def suggester():
     return Suggester.load()
+
+
+@pytest.fixture(scope="session")
+def validation():
+    """Model-written mail that nothing was trained on."""
+    return [mail for mail in written_mail() if mail.is_validation]

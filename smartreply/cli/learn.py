@@ -58,10 +58,15 @@ def _learn_files(files: Sequence[str], profile: Path, me: frozenset[str]) -> Non
             note(f"Read {outcomes.total():,} replies")
         _report(f"Replies of {', '.join(sorted(history.me))}" if history.me else "Replies", outcomes + history.left_out)
         if not (outcomes or history.unread.files):
-            raise SmartReplyError("found no reply to learn from; give the sent mail too, and the user's address as --me")
+            raise SmartReplyError(
+                "found no reply to learn from; give the sent mail too, and the user's address as --me"
+            )
     with reading(profile) as store:
         origins = Counter(reply.origin for reply in (store.replies() if store else {}).values())
-    say(f"{profile} offers {origins['answer']:,} saved answers, and {origins['own']:,} replies sent {TIMES_TO_JOIN} times or more.")
+    say(
+        f"{profile} offers {origins['answer']:,} saved answers, "
+        f"and {origins['own']:,} replies that were sent {TIMES_TO_JOIN} times or more."
+    )
     if history.unread:
         note(str(history.unread))
     if history.unread.files:

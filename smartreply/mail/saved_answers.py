@@ -31,7 +31,9 @@ class SavedAnswer(NamedTuple):
 
 def read_saved_answers(file: Path) -> list[SavedAnswer] | None:
     """None if the file is of another kind, such as a mailbox or a table of messages and replies."""
-    reader = {".json": _from_json, ".csv": _from_table, ".tsv": _from_table, ".txt": _from_table}.get(file.suffix.lower())
+    reader = {".json": _from_json, ".csv": _from_table, ".tsv": _from_table, ".txt": _from_table}.get(
+        file.suffix.lower()
+    )
     try:
         records = reader(file) if reader and file.is_file() else None
         if records is None:
@@ -48,8 +50,9 @@ def _from_json(file: Path) -> list[Mapping[str, Any]] | None:
     except (ValueError, RecursionError):
         return None
     records = content.get("payload") if isinstance(content, dict) else content
-    is_answers = isinstance(records, list) and records and all(isinstance(one, dict) for one in records)
-    return records if is_answers and _names_answers(records[0]) else None
+    if not (isinstance(records, list) and records and all(isinstance(one, dict) for one in records)):
+        return None
+    return records if _names_answers(records[0]) else None
 
 
 def _from_table(file: Path) -> list[Mapping[str, Any]] | None:
@@ -57,7 +60,9 @@ def _from_table(file: Path) -> list[Mapping[str, Any]] | None:
         lines = read_lines(stream)
         for line in islice(lines, _HEADER_WITHIN_LINES):
             for delimiter in ",;\t|":
-                header = next(csv.reader(line.text[:2_000].splitlines()[:1], delimiter=delimiter, skipinitialspace=True), [])
+                header = next(
+                    csv.reader(line.text[:2_000].splitlines()[:1], delimiter=delimiter, skipinitialspace=True), []
+                )
                 if _names_answers(header):
                     _, *rows = read_rows(chain([line], lines), delimiter)
                     return [_record(header, row) for row in rows if row.error or any(map(str.strip, row.cells))]

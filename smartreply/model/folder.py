@@ -58,7 +58,12 @@ def save_model(model: Model, folder: Path) -> None:
     joined = {part: b"".join(getattr(response, part) for response in model.responses) for part in _PACKED}
     files = {"responses": _save_arrays(folder, {part: np.frombuffer(joined[part], "<f2") for part in _PACKED})}
     responses = [asdict(one) | {part: len(getattr(one, part)) for part in _PACKED} for one in model.responses]
-    content = {"encoder": ENCODER, "files": files, "responses": responses, "blocked": sorted(model.blocked)}
+    content: dict[str, Any] = {
+        "encoder": ENCODER,
+        "files": files,
+        "responses": responses,
+        "blocked": sorted(model.blocked),
+    }
     if preference := model.preference:
         files["weights"] = _save_arrays(folder, preference.weights)
         content |= {"words": preference.words.words, "reply_words": preference.reply_words.words}

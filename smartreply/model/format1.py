@@ -11,7 +11,7 @@ from smartreply.model.features import ASK_VECTOR, TEXT_VECTOR
 from smartreply.model.kinds import with_kinds, with_vectors
 from smartreply.model.layers import Layers, Weights
 from smartreply.model.model import Calibration, Preference, Trained
-from smartreply.model.responses import Response, response_id
+from smartreply.model.responses import Origin, Response, response_id
 from smartreply.model.vocabulary import Vocabulary
 
 POWER = 0.25
@@ -25,7 +25,7 @@ def from_format_1(
     responses = with_kinds(with_vectors([Response(**fields) for fields in manifest["responses"]], bundled), bundled)
     for number, response in enumerate(responses):
         is_as_trained = response.id in rows and response.id == response_id(response.text)
-        origin = "added" if not is_as_trained else "mined" if response.count and response.id not in kinds else "bundled"
+        origin: Origin = "added" if not is_as_trained else "bundled" if response.id in kinds else "mined"
         responses[number] = replace(response, origin=origin)
     kept = [number for number, response in enumerate(responses) if response.id in rows]
     trained = [

@@ -78,7 +78,7 @@ class Store:
         return self._sql("SELECT count(*) FROM examples WHERE wording = ?", (example.wording,)).fetchone()[0]
 
     def keep(self, wording: str, reply: Response) -> bool:
-        """Whether that changed anything. A saved answer replaces the same words as an own reply, and not the reverse."""
+        """Whether that changed anything. A saved answer replaces an own reply of the same words."""
         fields = (reply.id, reply.text, reply.intent, reply.act, reply.polarity, reply.origin, reply.title)
         old = self._sql("SELECT text, origin, title FROM replies WHERE wording = ?", (wording,)).fetchone()
         if old and (reply.origin == "own" or old == (reply.text, reply.origin, reply.title)):
@@ -98,7 +98,7 @@ class Store:
         sent = "SELECT count(*) FROM examples WHERE wording = replies.wording"
         replies = {}
         for count, wording, *fields in self._sql(f"SELECT ({sent}) AS sent, * FROM replies ORDER BY sent DESC, id"):
-            origin, title, vectors = fields[5:] or ("own", "", None)
+            origin, title, vectors = [*fields[5:], "own", "", None][:3]
             replies[wording] = replace(
                 Response(*fields[:5]), count=count, origin=origin, title=title, vectors=vectors or b""
             )

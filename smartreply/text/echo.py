@@ -5,8 +5,9 @@ import re
 from smartreply.text.wordlists import word_list
 
 _SINGULAR, _PLURAL = ("is", "was", "does", "has"), ("are", "were", "do", "have")
+_VERBS = "|".join([*_SINGULAR, *_PLURAL, "am", "did", "had", "will", "would", "can", "could", "should"])
 _QUESTION = re.compile(
-    rf"(?:^\W*|[,:;.!–—-] |\b(?:and|but|so|also|btw) )({'|'.join(_SINGULAR + _PLURAL)}|am|did|had|will|would|can|could|should)"
+    rf"(?:^\W*|[,:;.!–—-] |\b(?:and|but|so|also|btw) )({_VERBS})"
     r" ([^?.!,]{1,200})(?:,[^?.!]{0,100})?\?\W*$",
     re.IGNORECASE,
 )

@@ -10,6 +10,7 @@ from smartreply.model.folder import MANIFEST, STARTER, load_model, replace_respo
 from smartreply.model.responses import Response, response_id
 
 MEETING = "Can you join tomorrow's meeting?"
+SLIDES = "Can you send me the slides?"
 
 
 @pytest.fixture
@@ -17,8 +18,8 @@ def folder(tmp_path):
     return shutil.copytree(STARTER, tmp_path / "model")
 
 
-def test_the_starter_is_small_and_holds_no_pickle():
-    assert sum(file.stat().st_size for file in STARTER.iterdir()) <= 10_000_000
+def test_the_shipped_model_is_small_and_holds_no_pickle():
+    assert sum(file.stat().st_size for file in STARTER.parent.rglob("*") if file.suffix != ".pyc") <= 20_000_000
     assert {file.suffix for file in STARTER.iterdir()} == {".json", ".safetensors"}
 
 
@@ -60,7 +61,7 @@ def test_a_reader_always_finds_a_whole_model(folder, starter):
         writer = pool.submit(lambda: [replace_responses(folder, starter.responses[:size], []) for size in range(1, 9)])
         while not writer.done():
             model = load_model(folder)
-            assert len(model.responses) == len(model.vectors)
+            assert all(len(response.vectors) == 768 for response in model.responses)
         writer.result()
 
 
@@ -72,14 +73,63 @@ def test_an_added_reply_is_offered_for_its_subject_though_its_words_are_new(fold
     assert text not in [reply.text for reply in suggester.suggest(MEETING).suggestions]
 
 
-def test_rewording_and_renaming_keep_a_reply_in_its_place(folder, starter, suggester):
-    first = suggester.suggest(MEETING).suggestions[0]
-    renamed = [replace(old, intent="coming") if old.intent == first.intent else old for old in starter.responses]
-    replace_responses(
-        folder, [replace(old, text="Aye, I shall attend.") if old.id == first.id else old for old in renamed], []
+def offered(folder, responses, text):
+    replace_responses(folder, responses, [])
+    return [(one.text, one.intent) for one in Suggester.load(folder).suggest(text).suggestions]
+
+
+def changed(starter, old, **changes):
+    return [replace(one, **changes) if one.text == old else one for one in starter.responses]
+
+
+def added(starter, text, intent):
+    return [*starter.responses, Response(response_id(text), text, intent, "done", "neutral", origin="added")]
+
+
+def test_an_added_reply_borrows_nothing_from_its_intent(folder, starter):
+    for text, intent, mail in (
+        ("Happy birthday!", "congratulate", "I got the job!"),
+        ("You can reset your password on the login page.", "attached", SLIDES),
+    ):
+        assert offered(folder, added(starter, text, intent), mail) == offered(folder, starter.responses, mail) != []
+
+
+def test_an_added_reply_opens_no_gate_but_doubt(folder, starter):
+    replace_responses(folder, added(starter, "Refunds are paid back within 5 days.", "refunds"), [])
+    assert (
+        Suggester.load(folder).suggest("Your refund has been issued. Do not reply to this email.").status == "automated"
     )
-    now = Suggester.load(folder).suggest(MEETING).suggestions[0]
-    assert (now.id, now.text, now.intent) == (first.id, "Aye, I shall attend.", "coming")
+    assert Suggester.load(folder).suggest("When is my refund paid back?").suggestions[0].origin == "added"
+    assert Suggester.load(folder, trigger_rate=0).suggest("When is my refund paid back?").status == "no_short_reply"
+
+
+def test_a_reworded_reply_is_ranked_by_what_it_now_says(folder, starter):
+    before, old = offered(folder, starter.responses, SLIDES), "I'll send it over."
+    for text, is_offered in (("Our VAT number is on the invoice footer.", False), ("I'll send it over to you.", True)):
+        now = offered(folder, changed(starter, old, text=text, origin="added"), SLIDES)
+        assert ((text, "will_send") in now) == is_offered
+    offered(folder, [one for one in starter.responses if one.text != old], SLIDES)
+    assert offered(folder, starter.responses, SLIDES) == before
+
+
+def test_a_moved_reply_answers_what_its_new_intent_does(folder, starter):
+    moved = changed(starter, "No problem!", intent="welcome")
+    texts = [text for text, _ in offered(folder, moved, "Sorry for the slow reply.")]
+    assert texts
+    assert "No problem!" not in texts
+
+
+def test_renaming_intents_changes_no_reply(folder, starter):
+    renamed = [replace(one, intent=one.intent.upper()) for one in starter.responses]
+    for mail in (MEETING, "Tuesday or Wednesday?"):
+        before = offered(folder, starter.responses, mail)
+        assert offered(folder, renamed, mail) == [(text, intent.upper()) for text, intent in before]
+
+
+def test_a_model_of_another_encoder_is_refused(folder):
+    (folder / MANIFEST).write_text('{"format": 2, "encoder": "other/encoder"}')
+    with pytest.raises(SmartReplyError, match="other/encoder"):
+        load_model(folder)
 
 
 def test_a_model_without_replies_stays_silent(folder):

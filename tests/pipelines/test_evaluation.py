@@ -31,6 +31,7 @@ def test_the_trigram_model_is_a_distribution():
 def test_a_build_is_measured_beside_its_baselines(built):
     figures = json.loads((built / "evaluation.json").read_text())["figures"]
     ranking = {row["system"]: row for row in figures if row["measure"] == "MRR"}
-    assert {"shipped ranking", "LSTM alone", "bag of words", "frequency", "random"} <= set(ranking)
-    assert ranking["shipped ranking"]["n"] > 0
-    assert ranking["shipped ranking"]["value"] > ranking["random"]["value"]
+    assert {"this model", "starter", "“Thanks!”"} <= {row["system"] for row in figures if "same act" in row["measure"]}
+    assert {"both networks", "LSTM alone", "bag of words", "frequency", "random"} <= set(ranking)
+    assert ranking["both networks"]["n"] > 0
+    assert ranking["both networks"]["value"] > ranking["random"]["value"]

@@ -43,7 +43,10 @@ def hits(test: HeldOut, offered: Iterable[Sequence[Suggestion | Response]], leve
 def hit_figures(test: HeldOut) -> Iterator[Figure]:
     thanks = [response for response in load_starter().responses if response.text == "Thanks!"]
     constants = {"“Thanks!”": thanks, CONSTANT: [test.model.responses[number] for number in _commonest(test)]}
-    systems = {**test.suggestions, **{system: [replies] * len(test.rows) for system, replies in constants.items()}}
+    systems: dict[str, Sequence[Sequence[Suggestion | Response]]] = {
+        **test.suggestions,
+        **{system: [replies] * len(test.rows) for system, replies in constants.items()},
+    }
     for system, offered in systems.items():
         for level, (name, count) in product(("act", "intent"), (("first", 1), ("among three", 3))):
             yield figure(f"same {level}, {name}", system, hits(test, (some[:count] for some in offered), level))

@@ -70,20 +70,21 @@ def verdict(work: Path) -> str:
     mail = f"Your mail ({history['pairs']:,} training pairs)"
     if history["format"] == 1:
         return f"{mail} was learned by an earlier release, which did not compare with the starter. Build again to see."
+    held_out, kept = history["held_out"], "The model ranks as the starter does"
     if "ranking" not in history:
         return (
-            f"{mail} is too little to tell whether it beats the starter model or “Thanks!”: {history['held_out']} replies "
-            f"could be held out, and it takes {LEAST_VALIDATION}. The model ranks as the starter does, and adds your frequent replies."
+            f"{mail} is too little to tell whether it beats the starter model or “Thanks!”: {held_out} replies could "
+            f"be held out, and it takes {LEAST_VALIDATION}. {kept}, and adds your frequent replies."
         )
     ranking, trigger = Comparison(**history["ranking"]), Comparison(**history["trigger"])
     figures = (
-        f"on {history['held_out']:,} held-out replies, its first suggestion did what you did (a yes, a thanks, a promise) "
+        f"on {held_out:,} held-out replies, its first suggestion did what you did (a yes, a thanks, a promise) "
         f"{ranking.model:.0%} of the time, the starter's {ranking.starter:.0%} and “Thanks!” {ranking.thanks:.0%}"
     )
     timing = " It learned when you reply briefly." * trigger.is_better
     if ranking.is_better:
         return f"{mail} beats the starter model by more than chance: {figures}.{timing}"
-    return f"{mail} did not beat the starter model by more than chance: {figures}. The model ranks as the starter does.{timing}"
+    return f"{mail} did not beat the starter model by more than chance: {figures}. {kept}.{timing}"
 
 
 def _paired(own: np.ndarray, starters: np.ndarray) -> Comparison:

@@ -58,4 +58,4 @@ def _power(networks: Networks, examples: Sequence[Example], fit_to_lose: float) 
         if liked := liking(opinion, [key for key in opinion.chances if key.meaning in kinds]):
             fits, likes = np.array([(message.reading.fit[key.meaning], like) for key, (like, _) in liked.items()]).T
             losses.append(fits.max() - fits[(fits * likes ** POWERS[:, None]).argmax(axis=1)])
-    return float(POWERS[max(np.searchsorted(np.mean(losses, axis=0), fit_to_lose) - 1, 0)]) if losses else 0.0
+    return float(POWERS[max(int(np.searchsorted(np.mean(losses, axis=0), fit_to_lose)) - 1, 0)]) if losses else 0.0

@@ -53,7 +53,7 @@ def train_preference(
     }
     # Rounded as the model folder will, so that saving changes no answer.
     stored = {
-        key: values.astype(np.float16).astype(np.float32) for key, values in (of_responses | layers.weights).items()
+        key: values.astype(np.float16).astype(np.float32) for key, values in {**of_responses, **layers.weights}.items()
     }
     return replace(
         untrained, weights={k: v for k, v in stored.items() if not k.startswith(("dual.reply", "dual.labels"))}

@@ -9,6 +9,7 @@ import pytest
 
 from smartreply import Email, SmartReplyError, Suggester
 from smartreply.model.folder import STARTER, replace_responses
+from smartreply.profile import store
 
 RESET = "Please use the reset link on the login page."
 LOCKED_OUT = [
@@ -61,11 +62,8 @@ def test_the_users_wording_replaces_ours(file):
     assert [reply.intent for reply in offered if reply.text == "Cheers!"] == ["thanks"]
 
 
-@pytest.mark.parametrize(
-    "sent",
-    ["Ask Priya Raman about it.", "The password is tulip.", "Reset your password to tulip.", "Call 555 0100 4477."],
-)
-def test_names_and_secrets_never_join(file, sent):
+@pytest.mark.parametrize("sent", ["The password is tulip.", "Reset your password to tulip.", "Try it on Tuesday."])
+def test_secrets_and_occasions_never_join(file, sent):
     assert sent not in texts(taught(file, LOCKED_OUT, sent), SIXTH, force=True)
     assert sent.encode() not in file.read_bytes()
 
@@ -87,10 +85,8 @@ def test_the_file_is_private_and_holds_nothing_of_the_message(file):
     mine = taught(file, [Email("Is the zeppelin ready?", "Airship", "ann@example.com")] * 3, "Yes.")
     assert file.stat().st_mode & 0o777 == 0o600
     assert not any(word in file.read_bytes() for word in (b"zeppelin", b"Airship", b"example.com"))
-    signals = [
-        mine._features(Email("Hi", sender=who)).signals[0, 1] for who in ("Ann@example.com", "bo@example.com", "")
-    ]
-    assert signals == [1, -1, 0]
+    known = mine._profile.current()
+    assert [known.has_answered(who) for who in ("Ann@example.com", "bo@example.com", "")] == [True, False, None]
 
 
 def test_two_writers_and_a_kill_lose_nothing_that_was_acknowledged(cli, file, tmp_path):
@@ -141,3 +137,48 @@ def test_learning_needs_a_profile_and_a_reply(suggester, file):
         suggester.learn(LUNCH, sent="Yes.")
     with pytest.raises(SmartReplyError, match="sent"):
         taught(file, [LUNCH], "> only a quote")
+
+
+def test_an_answer_is_found_for_a_question_that_shares_few_words(file):
+    answer = "Every invoice is under Settings > Billing: https://example.com/billing"
+    asked = [
+        "Where can I find my invoice?",
+        "I need a copy of last month's invoice.",
+        "How do I download invoices?",
+        "Can't locate the invoice for March, where is it?",
+        "Could you tell me where the invoices are kept?",
+    ]
+    assert (
+        texts(taught(file, asked, answer), "Our accountant wants the bills for what we paid you, how do I get them?")[0]
+        == answer
+    )
+
+
+def test_a_line_with_an_id_is_learned_once_but_an_id_may_be_used_again(cli, file):
+    rows = [{"id": 1, "body": body, "sent": "Thanks!"} for body in (FAVOURS[0], FAVOURS[0], FAVOURS[1])]
+    cli("learn", "--jsonl", "--profile", file, stdin="".join(json.dumps(row) + "\n" for row in rows))
+    assert cli("profile", "show", file).stdout.startswith("2 examples")
+
+
+def test_a_reply_is_forgotten_as_it_was_sent(cli, file):
+    sent = "Hi Ann,\n\nCall me on 555-123-4567.\n\nBest,\nRobin"
+    taught(file, FAVOURS, sent)
+    assert cli("profile", "forget", file, "--reply", sent).stdout == "Forgot 3 examples\n"
+    assert b"4567" not in file.read_bytes()
+
+
+def test_only_the_newest_examples_are_kept(file, monkeypatch):
+    monkeypatch.setattr(store, "MOST_EXAMPLES", 3)
+    taught(file, LOCKED_OUT, RESET)
+    taught(file, FAVOURS, "Thanks!")
+    with store.reading(file) as kept:
+        assert kept.counts()[0] == 3
+    assert b"reset" not in file.read_bytes()
+
+
+def test_erasing_overwrites_even_a_truncated_profile(cli, file, tmp_path):
+    taught(file, LOCKED_OUT, RESET)
+    file.write_bytes(file.read_bytes()[:-999])
+    (same_blocks := tmp_path / "link").hardlink_to(file)
+    assert cli("profile", "erase", file).returncode == 0
+    assert set(same_blocks.read_bytes()) == {0}

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from smartreply import Email
+from smartreply.message import read
+from smartreply.model.features import padded
+from smartreply.model.reader import load_reader
+from smartreply.model.vocabulary import BOUNDARY
+from smartreply.scoring.beam_search import beam_search
+from smartreply.scoring.networks import starter_networks
+from smartreply.scoring.trie import Trie
+
+spellings = st.lists(st.lists(st.integers(3, 8), max_size=5), min_size=1, max_size=25)
+
+
+def decoder_for(email):
+    return starter_networks().decoder(starter_networks().features(read(email, load_reader())))
+
+
+def exhaustive(decoder, replies):
+    return decoder.score(np.array([padded([*words, BOUNDARY], 14) for words in replies]))
+
+
+@pytest.fixture(scope="module")
+def decoder():
+    return decoder_for(Email("Can you join the call?"))
+
+
+@settings(derandomize=True, deadline=None)
+@given(spellings)
+def test_walking_the_trie_spells_exactly_the_responses(replies):
+    trie, spelt = Trie(replies), {}
+    nodes, prefixes = np.array([0]), [[]]
+    while len(nodes):
+        for node, prefix in zip(nodes, prefixes, strict=True):
+            spelt |= dict.fromkeys(trie.endings.get(node, ()), prefix)
+        nodes, parents = trie.children(nodes)
+        prefixes = [[*prefixes[parent], trie.words[node]] for node, parent in zip(nodes, parents, strict=True)]
+    assert spelt == dict(enumerate(replies))
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(spellings)
+def test_a_group_of_its_own_gives_a_reply_its_exhaustive_score_however_narrow_the_beam(decoder, replies):
+    found = beam_search(decoder, Trie(replies), [[number] for number in range(len(replies))], width=1)
+    assert [found[number] for number in range(len(replies))] == pytest.approx(exhaustive(decoder, replies), abs=1e-3)
+
+
+def test_the_search_keeps_to_its_groups(decoder):
+    assert beam_search(decoder, Trie([[3], [3, 4], [5]]), [[1]]).keys() == {1}
+
+
+def test_the_beam_finds_the_exhaustive_best(starter, validation):
+    replies, agreed = [response.words for response in starter.preference.responses], []
+    for mail in [mail for mail in validation if mail.fits][::20]:
+        decoder = decoder_for(mail.email)
+        found = beam_search(decoder, starter_networks().trie, [range(len(replies))])
+        agreed.append(max(found.values()) == pytest.approx(exhaustive(decoder, replies).max(), abs=1e-3))
+    assert np.mean(agreed) >= 0.9
