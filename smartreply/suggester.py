@@ -110,7 +110,7 @@ class Suggester:
         evidence = Evidence(message, self.trigger.trigger_score(message), ranked)
         gates = [*gates, *self._policy.on_reading(evidence)]
         reason = None if force else first_closed(gates)
-        chosen = [] if reason else select(ranked, message, force)
+        chosen = [] if reason else select(ranked, message, force, self._model.blocked)
         suggestions = [suggestion(one, known.voice.draft(one.response.text, message.email)) for one in chosen]
         result = Result(reason or ("ok" if chosen else "uncertain"), evidence.trigger_score, suggestions)
         return Explanation(result, message.email, gates, ranked)

@@ -48,7 +48,11 @@ class Response:
 
     @property
     def key(self) -> Key:
-        return Key(self.id, self.kind or response_id(self.text), self.act)
+        return Key(self.id, self.meaning, self.act)
+
+    @property
+    def meaning(self) -> str:
+        return self.kind or response_id(self.text)
 
 
 def response_id(first_wording: str) -> str:

@@ -86,5 +86,5 @@ class Habits:
             if key := self.keys.get(example.response):
                 votes[key] += closeness * example.strength
         total = sum(vote for key, vote in votes.items() if key.meaning in meanings)
-        fit = {reply: message.reading.fit[reply.kind] for reply in self.wordings if reply.kind in meanings}
+        fit = [(reply, message.reading.fit[reply.kind]) for reply in self.wordings if reply.kind in meanings]
         return Opinion(MOST_WEIGHT * total / (total + HALF_SURE), votes, fit=fit)

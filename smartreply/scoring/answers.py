@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from smartreply.message import Message
+from smartreply.model.encoder import load_encoder
 from smartreply.model.layers import sigmoid, softmax
 from smartreply.model.responses import Response, unpacked
 from smartreply.scoring.experts import Opinion
+from smartreply.text.spelling import Speller
 
 NEIGHBOURS, SHARPNESS, RIDGE, TEMPERATURE = 256, 2.0, 0.2, 0.3
 """Of the kernel ridge regression, which is solved anew on each message's nearest evidence, and so needs no training."""
@@ -27,11 +29,13 @@ class Answers:
         evidence = [unpacked(response.vectors + response.answered) for response in responses]
         self._owners = np.repeat(np.arange(len(responses)), [*map(len, evidence)] or 0)
         self._evidence = np.concatenate([unpacked(b""), *evidence])
+        self._speller = Speller(f"{response.title} {response.text}" for response in responses)
 
     def consult(self, message: Message, meanings: Collection[str]) -> Opinion:
         if not self._responses:
             return Opinion()
-        cosines = self._evidence @ message.vector()
+        text = self._speller.mended(message.text, lambda word: len(load_encoder().pieces(word)) == 1)
+        cosines = self._evidence @ message.vector(text)
         nearest = np.argsort(-cosines, kind="stable")[:NEIGHBOURS]
         numbers, first, owners = np.unique(self._owners[nearest], return_index=True, return_inverse=True)
         average = (np.bincount(self._owners, cosines) / np.bincount(self._owners))[numbers]
@@ -43,7 +47,6 @@ class Answers:
         votes = np.linalg.solve(kernel + RIDGE * np.eye(len(nearest)), np.exp(SHARPNESS * (cosines[nearest] - 1)))
         chances = softmax(np.bincount(owners, votes) / TEMPERATURE)
         rows = np.flatnonzero(closeness >= min(ON_TOPIC, closeness.max() - RIVAL))
-        found = {self._responses[numbers[row]]: float(chances[row]) for row in rows}
-        return Opinion(
-            MOST_WEIGHT * fit, {one.key: chance for one, chance in found.items()}, fit=dict.fromkeys(found, fit)
-        )
+        found = [self._responses[number] for number in numbers[rows]]
+        by_key = {one.key: chance for one, chance in zip(found, chances[rows].tolist(), strict=True)}
+        return Opinion(MOST_WEIGHT * fit, by_key, fit=[(one, fit) for one in found])

@@ -8,7 +8,7 @@ from smartreply.message import Message
 from smartreply.model.responses import Key, Response
 from smartreply.scoring.tones import suits
 
-CONSIDERED = 16
+CONSIDERED = 12
 """So many of the best-fitting kinds are scored."""
 SAME_ACT = 0.5
 """How well a reply stands in for another of its act, as "Sure!" does for "Yes, I'll be there."."""
@@ -23,7 +23,7 @@ class Opinion(NamedTuple):
     """That the user would send each reply."""
     power: float = 1.0
     """How strongly those chances reorder what fits."""
-    fit: Mapping[Response, float] = {}
+    fit: Sequence[tuple[Response, float]] = ()
     """For replies that the reader does not know, on the expert's own evidence."""
 
 
@@ -41,48 +41,46 @@ class Scored(NamedTuple):
 
 def score(message: Message, by_kind: Mapping[str, Sequence[Response]], experts: Iterable[Expert]) -> list[Scored]:
     """Best first, and each meaning's wordings in order. An expert takes its weight of what those before it left."""
-    fit = message.reading.fit
-    fits = {response: fit[kind] for kind in best_kinds(message, by_kind) for response in by_kind[kind]}
-    keys = {response: response.key for response in fits}
-    left, opinions = 1.0, []
+    meanings = {kind: (message.reading.fit[kind], [*by_kind[kind]]) for kind in best_kinds(message, by_kind)}
+    liked, worded, left = defaultdict[str, float](float), defaultdict[tuple[str, str], float](float), 1.0
     for expert in experts:
-        opinion = expert.consult(message, {key.meaning for key in keys.values()})
-        fits |= opinion.fit
-        keys |= {response: response.key for response in opinion.fit}
-        opinions.append(opinion._replace(weight=left * opinion.weight))
-        left *= 1 - opinion.weight
-    likings = [liking(opinion, keys.values()) for opinion in opinions if opinion.weight]
+        opinion = expert.consult(message, meanings)
+        for response, fit in opinion.fit:
+            meanings.setdefault(response.meaning, (fit, []))[1].append(response)
+        weight, left = left * opinion.weight, left * (1 - opinion.weight)
+        likes, totals = liking(opinion, meanings)
+        for meaning, like in likes.items():
+            liked[meaning] += weight * like**opinion.power
+        for key, chance in opinion.chances.items():
+            worded[key.meaning, key.id] += weight * chance / (totals[key.meaning] or 1)
 
-    def ranked(response: Response) -> tuple[float, ...]:
-        liked, worded = (sum(one[keys[response]][part] for one in likings) for part in (0, 1))
-        is_in_tone, is_users = (
-            not message.tone or suits(message.tone, response.text),
-            response.origin in ("own", "added"),
-        )
-        return fits[response] * liked, is_in_tone, is_users, (worded + ANY_WORDING) * (1 + response.count)
+    def wording(response: Response) -> tuple[float, ...]:
+        is_in_tone = not message.tone or suits(message.tone, response.text)
+        chance = worded[response.meaning, response.id] + ANY_WORDING
+        return is_in_tone, response.origin in ("own", "added"), chance * (1 + response.count)
 
-    ranks = {response: ranked(response) for response in fits}
-    return [Scored(one, fits[one], ranks[one][0]) for one in sorted(ranks, key=ranks.__getitem__, reverse=True)]
+    ranked = [
+        Scored(response, fit, fit * liked[meaning])
+        for meaning, (fit, wordings) in meanings.items()
+        for response in sorted(wordings, key=wording, reverse=True)
+    ]
+    return sorted(ranked, key=lambda scored: -scored.score)
 
 
 def best_kinds(message: Message, served: Collection[str] | None = None) -> list[str]:
     fit = message.reading.fit
-    return sorted((kind for kind in fit if served is None or kind in served), key=lambda kind: -fit[kind])[:CONSIDERED]
+    return sorted(fit if served is None else filter(served.__contains__, fit), key=fit.__getitem__)[
+        : -CONSIDERED - 1 : -1
+    ]
 
 
-def liking(opinion: Opinion, keys: Collection[Key]) -> dict[Key, tuple[float, float]]:
-    """For each reply, up to the expert's weight: how it likes the meaning, and how this wording of it."""
-    meanings, acts = defaultdict[str, float](float), defaultdict[str, float](float)
+def liking(opinion: Opinion, meanings: Collection[str]) -> tuple[dict[str, float], dict[str, float]]:
+    """How the expert likes each of these meanings, with 1 for the best; and the whole chance of every meaning."""
+    totals, acts, act_of = defaultdict[str, float](float), defaultdict[str, float](float), {}
     for key, chance in opinion.chances.items():
-        meanings[key.meaning] += chance
+        totals[key.meaning] += chance
         acts[key.act] += chance
-    said = {key: meanings[key.meaning] for key in keys}
-    near = {key: own and (1 - SAME_ACT) * own + SAME_ACT * acts[key.act] for key, own in said.items()}
+        act_of[key.meaning] = key.act
+    near = {one: (1 - SAME_ACT) * totals[one] + SAME_ACT * acts[act_of[one]] for one in meanings if one in act_of}
     best = max(near.values(), default=0) or 1
-    return {
-        key: (
-            opinion.weight * (near[key] / best) ** opinion.power,
-            opinion.weight * opinion.chances.get(key, 0) / (said[key] or 1),
-        )
-        for key in keys
-    }
+    return {meaning: like / best for meaning, like in near.items()}, totals

@@ -23,7 +23,7 @@ from smartreply.scoring.trie import Trie
 SCORES = ("dual", "lstm", "generic", "frequency")
 SOFTNESS = 0.03
 """The span of cosines over which a message turns from strange to familiar."""
-NEGLIGIBLE = 1e-3
+NEGLIGIBLE = 2e-3
 
 
 class Networks:

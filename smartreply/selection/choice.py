@@ -1,9 +1,10 @@
 """From scored replies to the suggestions."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from smartreply.message import Message
+from smartreply.model.responses import response_id
 from smartreply.scoring.experts import Scored
 from smartreply.selection.diversity import COUNT, enforce_polarity, omit_redundant, spread_over_acts
 from smartreply.selection.slots import filled
@@ -14,10 +15,18 @@ OUTSHONE = 0.03
 """A reply that scores less than this share of the first is left out, as small talk is beside a saved answer."""
 
 
-def select(ranked: Sequence[Scored], message: Message, force: bool = False) -> list[Scored]:
+def select(
+    ranked: Sequence[Scored], message: Message, force: bool = False, blocked: Collection[str] = ()
+) -> list[Scored]:
     """Up to three; with `force`, three however badly the last ones fit."""
-    texts = {scored.response.id: filled(scored.response, message) for scored in ranked}
-    usable = omit_redundant(_saying(one, texts[one.response.id][0]) for one in ranked if texts[one.response.id])
+    texts: dict[str, list[str]] = {}
+    best: dict[str, Scored] = {}
+    for one in (one for one in ranked if one.response.meaning not in best):
+        # A block holds for the words, also when a slot brings them about.
+        said = [text for text in filled(one.response, message) if not blocked or response_id(text) not in blocked]
+        if said:
+            texts[one.response.id], best[one.response.meaning] = said, _saying(one, said[0])
+    usable = omit_redundant(best.values())
     plausible = [one for one in usable if one.fit >= PLAUSIBLE and one.score >= OUTSHONE * usable[0].score]
     if offer := next((one for one in plausible if len(texts[one.response.id]) > 1), None):
         picks = [_saying(offer, text) for text in texts[offer.response.id]]

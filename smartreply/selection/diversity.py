@@ -17,7 +17,7 @@ def omit_redundant(ranked: Iterable[Scored]) -> list[Scored]:
     for scored in ranked:
         marks = {
             ("intent", scored.response.intent),
-            ("kind", scored.response.key.meaning),
+            ("kind", scored.response.meaning),
             ("text", scored.response.text),
         }
         if taken.isdisjoint(marks):

@@ -36,9 +36,9 @@ def _pronoun(verb: str, words: list[str]) -> str:
     first = words[0].lower()
     subject = words[first in _DETERMINERS :][:SUBJECT_WORDS]
     nouns = [word.lower() for word in subject if not word.endswith("'s")]
-    may_be_person = not word_list("nouns", "people").isdisjoint(nouns) or (
-        first not in _DETERMINERS and words[0].istitle()
-    )
+    # Without "the" or the like, it may be a name.
+    is_bare = first not in _DETERMINERS and not first.endswith("'s")
+    may_be_person = is_bare or not word_list("nouns", "people").isdisjoint(nouns)
     if first in _PRONOUNS and not (first in ("this", "that") and may_be_person):
         return _PRONOUNS[first]
     if verb in _PLURAL:
@@ -49,4 +49,4 @@ def _pronoun(verb: str, words: list[str]) -> str:
         return "it"
     # "Did" and "will" do not tell the number, and only a noun of one word surely ends the subject.
     plurals = [noun.endswith("s") and not noun.endswith(("ss", "us", "is")) for noun in nouns[:2]]
-    return "they" if plurals[0] else "" if any(plurals) or first not in _DETERMINERS else "it"
+    return "they" if plurals[0] else "" if any(plurals) else "it"

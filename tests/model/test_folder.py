@@ -126,6 +126,12 @@ def test_renaming_intents_changes_no_reply(folder, starter):
         assert offered(folder, renamed, mail) == [(text, intent.upper()) for text, intent in before]
 
 
+def test_a_blocked_text_does_not_return_through_a_slot(folder, starter):
+    replace_responses(folder, starter.responses, ["Tuesday works for me."])
+    texts = [one.text for one in Suggester.load(folder).suggest("Tuesday or Wednesday?").suggestions]
+    assert ("Tuesday works for me." in texts, "Wednesday works for me." in texts) == (False, True)
+
+
 def test_a_model_of_another_encoder_is_refused(folder):
     (folder / MANIFEST).write_text('{"format": 2, "encoder": "other/encoder"}')
     with pytest.raises(SmartReplyError, match="other/encoder"):

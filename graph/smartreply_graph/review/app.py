@@ -12,10 +12,10 @@ from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from smartreply.cli.suggest import REASONS
 from smartreply.errors import SmartReplyError
 from smartreply.mail.limits import MAX_MESSAGE_BYTES, check_limit
 from smartreply.model.responses import MAX_CHARACTERS
+from smartreply.results import REASONS
 from smartreply.server.app import NO_TELEMETRY
 from smartreply_graph.curation import Curated
 from smartreply_graph.review import listings, trial

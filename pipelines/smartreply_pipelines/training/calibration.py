@@ -54,8 +54,7 @@ def _power(networks: Networks, examples: Sequence[Example], fit_to_lose: float) 
     losses = []
     for message in (one.message for one in examples):
         kinds = best_kinds(message)
-        opinion = networks.consult(message, kinds)._replace(weight=1.0, power=1.0)
-        if liked := liking(opinion, [key for key in opinion.chances if key.meaning in kinds]):
-            fits, likes = np.array([(message.reading.fit[key.meaning], like) for key, (like, _) in liked.items()]).T
+        if liked := liking(networks.consult(message, kinds), kinds)[0]:
+            fits, likes = np.array([(message.reading.fit[kind], like) for kind, like in liked.items()]).T
             losses.append(fits.max() - fits[(fits * likes ** POWERS[:, None]).argmax(axis=1)])
     return float(POWERS[max(int(np.searchsorted(np.mean(losses, axis=0), fit_to_lose)) - 1, 0)]) if losses else 0.0
