@@ -97,7 +97,7 @@ class Build:
         elif stage == Stage.TRAIN:
             from smartreply_pipelines.training.adapting import train
 
-            train(self.work, self.seed)
+            train(self.work, self.seed, self.beam_args)
         else:
             from smartreply_pipelines.evaluation.run import evaluate_build
 

@@ -3,6 +3,8 @@
 STATE = "build.json"
 PREPROCESSED = "preprocessed"
 RESPONSES = "responses"
+SHARDS = ".shards-encoding"
+"""Mail on its way through the encoding job. A killed build leaves it to the next to remove."""
 TRAINED = "trained"
 """The model before a reviewer's decisions."""
 HISTORY = "training.json"

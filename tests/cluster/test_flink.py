@@ -12,6 +12,8 @@ from smartreply_pipelines import batch
 from smartreply_pipelines.batch import Settings, run_batch
 from smartreply_pipelines.preprocessing import job, preprocess
 from smartreply_pipelines.preprocessing.tables import SCHEMAS, read_rows, read_summary
+from smartreply_pipelines.training import encoding
+from smartreply_pipelines.training.sampling import sampled_rows
 
 pytestmark = pytest.mark.cluster
 
@@ -23,6 +25,7 @@ def small_loads(monkeypatch):
     """So that the sample mailbox is work for both task managers."""
     monkeypatch.setattr(job, "LOAD_BYTES", 20_000)
     monkeypatch.setattr(batch, "LOAD_BYTES", 5_000)
+    monkeypatch.setattr(encoding, "LOAD_ROWS", 5)
 
 
 def run_on(flink, run, folder, kill_after):
@@ -62,3 +65,17 @@ def test_batch_gives_the_lines_of_the_local_runner(flink, tmp_path, kill_after):
     run_batch(MAIL, str(local), Settings(force=True))
     run_on(flink, partial(run_batch, MAIL, str(remote), Settings(force=True)), tmp_path, kill_after)
     assert remote.read_text() == local.read_text()
+
+
+def test_encoding_gives_the_examples_of_the_local_runner(flink, starter, tmp_path):
+    preprocess(MAIL, str(tmp_path / "tables"))
+    rows, found = list(sampled_rows(tmp_path / "tables", "train")), []
+
+    def run(beam_args):
+        examples = encoding.encode(rows, starter.responses, {}, str(tmp_path / "scratch"), beam_args)
+        found.append([(one.message.reading, one.message.vector().tolist(), one.shares.tolist()) for one in examples])
+
+    run(())
+    run_on(flink, run, tmp_path, "scratch/*.examples")
+    assert len(found[0]) == len(rows)
+    assert found[1] == found[0]

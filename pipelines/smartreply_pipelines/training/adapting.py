@@ -23,9 +23,10 @@ from smartreply_graph.curation import Curated
 from smartreply_graph.decisions import Decisions
 from smartreply_graph.members import read_set
 from smartreply_pipelines.evaluation.verdict import LEAST_VALIDATION, compare
-from smartreply_pipelines.layout import HISTORY, PREPROCESSED, RESPONSES, TRAINED
+from smartreply_pipelines.layout import HISTORY, PREPROCESSED, RESPONSES, SHARDS, TRAINED
 from smartreply_pipelines.preprocessing.tables import read_rows, read_summary
-from smartreply_pipelines.training.examples import Example, real_examples
+from smartreply_pipelines.training.encoding import encode
+from smartreply_pipelines.training.examples import Example
 from smartreply_pipelines.training.sampling import sampled_rows
 
 MOST_WORDS, MOST_REPLY_WORDS = 6_000, 800
@@ -34,7 +35,7 @@ CENTRES, STRANGE = 16, 0.02
 """So many centres sum up the training mail. This share of validation mail is far enough from them to count half."""
 
 
-def train(work: Path, seed: int = 0) -> None:
+def train(work: Path, seed: int = 0, beam_args: Sequence[str] = ()) -> None:
     pairs = read_summary(work / PREPROCESSED)["pairs"]
     model, wordings = _response_set(work)
     history: dict[str, Any] = {
@@ -46,7 +47,13 @@ def train(work: Path, seed: int = 0) -> None:
     if history["held_out"] >= LEAST_VALIDATION:
         note("Reading mail")
         training, validation = (
-            real_examples(sampled_rows(work / PREPROCESSED, split), load_reader(), model.responses, wordings)
+            encode(
+                sampled_rows(work / PREPROCESSED, split),
+                model.responses,
+                wordings,
+                str(work.absolute() / SHARDS),
+                beam_args,
+            )
             for split in ("train", "validation")
         )
         preference, history["networks"] = _preference(work, model, training, validation, seed)
