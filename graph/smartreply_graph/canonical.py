@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Literal
 
+from smartreply.text.negation import NEGATING, is_negated
 from smartreply.text.tokens import normalize
 from smartreply_graph.words import WORDS, mentions
 
@@ -13,16 +14,13 @@ Stance = Literal["question", "negated", "plain"]
 
 _MODIFIERS = frozenset(["det", "predet", "amod", "compound", "poss", "case", "advmod", "intj"])
 _SHORT_FORM = re.compile(rf"\b(?:{'|'.join(WORDS['long_forms'])})\b")
-_NEGATING = frozenset(WORDS["negations"] + WORDS["refusals"])
-_IDIOM = re.compile(rf"\b(?:{'|'.join(WORDS['idioms'])})\b")
 
 
 def stance(text: str) -> Stance:
     """Read from the words alone, so that a wrong parse cannot turn a no into a yes."""
     if "?" in text:
         return "question"
-    literal = _IDIOM.sub("", normalize(text))
-    return "negated" if "n't" in literal or not _NEGATING.isdisjoint(literal.split()) else "plain"
+    return "negated" if is_negated(text) else "plain"
 
 
 def mood(text: str) -> tuple[str, ...]:
@@ -48,7 +46,7 @@ def canonical_form(sentence: "Doc") -> str:
 
 def _carries_meaning(token: "Token") -> bool:
     word, head = WORDS["synonyms"].get(token.norm_, token.norm_), token.head
-    if word in WORDS["negations"] or word in WORDS["refusals"] or word == "thank":
+    if word in NEGATING or word == "thank":
         return True
     if _base(head) == "thank" and word in ("you", "much", "many", "again"):
         return False

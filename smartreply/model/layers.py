@@ -36,7 +36,11 @@ class Layers:
 
     def dense(self, name: str, inputs: Tensor, size: int, initializer: str = "glorot_uniform") -> Tensor:
         kernel = self.weight(f"{name}.kernel", (inputs.shape[-1], size), initializer)
-        return inputs @ kernel + self.weight(f"{name}.bias", (size,), "zeros")
+        return self.times(inputs, kernel) + self.weight(f"{name}.bias", (size,), "zeros")
+
+    def times(self, rows: Tensor, matrix: Tensor) -> Tensor:
+        """Row by row, which keeps BLAS on the caller's thread: waking its others costs more than these products."""
+        return (rows[..., None, :] @ matrix)[..., 0, :]
 
     def embed(self, name: str, ids: Tensor, shape: Sequence[int], initializer: str = "random_uniform") -> Tensor:
         return self.ops.take(self.weight(f"{name}.embeddings", shape, initializer), ids, axis=0)

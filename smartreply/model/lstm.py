@@ -53,8 +53,12 @@ class Decoder:
 
     def _step(self, cell: str, gates: Tensor, state: State) -> State:
         layers, ops = self._layers, self._layers.ops
-        gates = gates + state.output @ layers.weight(f"lstm.{cell}.recurrent", (OUTPUT, 4 * MEMORY), "orthogonal")
+        gates = gates + layers.times(
+            state.output, layers.weight(f"lstm.{cell}.recurrent", (OUTPUT, 4 * MEMORY), "orthogonal")
+        )
         opened = sigmoid(gates[:, : 3 * MEMORY], ops)
         keep, write, read = opened[:, :MEMORY], opened[:, MEMORY : 2 * MEMORY], opened[:, 2 * MEMORY :]
         memory = keep * state.memory + write * ops.tanh(gates[:, 3 * MEMORY :])
-        return State((read * ops.tanh(memory)) @ layers.weight(f"lstm.{cell}.projection", (MEMORY, OUTPUT)), memory)
+        return State(
+            layers.times(read * ops.tanh(memory), layers.weight(f"lstm.{cell}.projection", (MEMORY, OUTPUT))), memory
+        )

@@ -2,12 +2,13 @@
 
 import re
 
-from smartreply.text.tokens import tokenize
+from smartreply.text.tokens import normalize
+from smartreply.text.wordlists import word_list
 
-# "No problem", "not a worry", "don't mention it" and "can't wait" only look like it.
-_IDIOM = re.compile(r"(?:no|not(?: an?| to)?|don't) (?:problem|worr|rush|hurry|trouble|harm|mention)|can't wait")
-_NEGATION = re.compile(r"\b(?:no|not|nope|nah|never|neither|cannot|unable)\b|n't\b")
+NEGATING = word_list("negating", "negation")
+_IDIOM = re.compile(rf"\b(?:{'|'.join(sorted(word_list('idioms', 'negation'), reverse=True)).replace('_', ' ')})\b")
 
 
 def is_negated(reply: str) -> bool:
-    return bool(_NEGATION.search(_IDIOM.sub("", " ".join(tokenize(reply)))))
+    literal = _IDIOM.sub("", normalize(reply))
+    return "n't" in literal or not NEGATING.isdisjoint(literal.split())

@@ -39,6 +39,9 @@ class Trainable(Layers):
             self.variables[name] = keras.Variable(values)
         return self.variables[name].value
 
+    def times(self, rows: Tensor, matrix: Tensor) -> Tensor:
+        return rows @ matrix
+
     def dropout(self, values: Tensor, rate: float) -> Tensor:
         return keras.random.dropout(values, rate, seed=self._seeds)
 
