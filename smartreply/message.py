@@ -1,14 +1,15 @@
 """An email as the model has read it. Training and serving both come through here."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from smartreply.mail.email import Email
+from smartreply.mail.email import Email, Turn
 from smartreply.mail.names import known_names
+from smartreply.mail.turns import turns_before
 from smartreply.model.encoder import load_encoder
 from smartreply.model.reader import Reader, Reading
 from smartreply.text.anonymize import anonymize
@@ -43,6 +44,8 @@ class Message:
     signals: Signals
     tone: str
     """That the reply should have, or ""."""
+    turns: Sequence[Turn] = ()
+    """The new text of the messages before it, oldest first."""
     _made: dict[Hashable, Any] = field(default_factory=dict)
 
     def vector(self, text: str | None = None) -> np.ndarray:
@@ -61,11 +64,19 @@ def subject_and_text(email: Email) -> tuple[str, str]:
     return ("", email.subject) if is_all_in_subject else (email.subject, email.text)
 
 
-def read(email: Email, reader: Reader, signals: Signals | None = None, tone: str = "", usual_tone: str = "") -> Message:
+def read(
+    email: Email,
+    reader: Reader,
+    signals: Signals | None = None,
+    tone: str = "",
+    usual_tone: str = "",
+    me: Collection[str] = (),
+) -> Message:
     """Unless a tone is asked for, the reply takes the user's usual one, or else the mail's."""
     subject, text = subject_and_text(email)
     start = text[:READ_CHARACTERS]
     anonymized = anonymize(start, known_names(email))
     words, ask_words = tokenize(anonymized), tokenize(find_ask(anonymized))
     tone = tone or usual_tone or register(email.extraction.greeting, start, email.extraction.closing)
-    return Message(email, start, reader.read(subject, text), words, ask_words, signals or Signals(), tone)
+    reading, turns = reader.read(subject, text), turns_before(email, me)
+    return Message(email, start, reading, words, ask_words, signals or Signals(), tone, turns)

@@ -98,7 +98,7 @@ class Suggester:
         known = self._profile.current() if self._profile else Knowledge()
         direct = not self._me.isdisjoint(map(address, email.to)) if self._me and email.to else None
         signals = Signals(email.contact, known.has_answered(email.sender), direct)
-        return self.answer(read(email, self._reader, signals, tone, known.voice.tone), force, known, gates)
+        return self.answer(read(email, self._reader, signals, tone, known.voice.tone, self._me), force, known, gates)
 
     def answer(
         self, message: Message, force: bool = False, known: Knowledge | None = None, gates: Sequence[Gate] = ()

@@ -18,7 +18,7 @@ from smartreply_graph.seeds import seed_responses
 from smartreply_pipelines.evaluation.verdict import verdict
 from smartreply_pipelines.layout import HISTORY, MODEL, PREPROCESSED, REPORT, RESPONSES, TRAINED
 from smartreply_pipelines.preprocessing import fingerprint, preprocess
-from smartreply_pipelines.preprocessing.tables import SUMMARY
+from smartreply_pipelines.preprocessing.tables import SUMMARY, read_summary
 from smartreply_pipelines.work_folder import claimed, excluded, finished_stages, record_stages
 
 
@@ -77,7 +77,9 @@ class Build:
 
     def _is_whole(self, stage: Stage) -> bool:
         try:
-            if stage == Stage.RESPONSES:
+            if stage == Stage.PREPROCESS:
+                read_summary(self.work / PREPROCESSED)
+            elif stage == Stage.RESPONSES:
                 read_set(self.work / RESPONSES)
             elif stage == Stage.TRAIN:
                 load_model(self.work / TRAINED)

@@ -47,7 +47,8 @@ def real_examples(
     matcher, numbers = Matcher(responses), {response.id: number for number, response in enumerate(responses)}
 
     def example(row: Mapping[str, Any]) -> Example:
-        message = read(Email(row["text"], row["subject"]), reader, Signals(*map(row.get, Signals._fields)))
+        email = Email(row["text"], row["subject"], thread=row["turns"])
+        message = read(email, reader, Signals(*map(row.get, Signals._fields)))
         message.vector()  # Here, since the threads share the work.
         if row["reply"] is None:
             return Example(message, 0.0, stands_for=row["stands_for"])
