@@ -7,6 +7,8 @@ from copy import copy
 from os import PathLike
 from pathlib import Path
 
+from smartreply.candidates.given import checked
+from smartreply.candidates.ranker import Ranker
 from smartreply.errors import SmartReplyError
 from smartreply.gates import Evidence, Policy, first_closed, policy
 from smartreply.mail.addresses import address, addresses
@@ -22,6 +24,7 @@ from smartreply.scoring.answers import Answers
 from smartreply.scoring.experts import Expert, score
 from smartreply.scoring.networks import Networks, starter_networks
 from smartreply.selection.choice import select
+from smartreply.selection.diversity import COUNT
 from smartreply.text.tone import TONES
 
 AnyEmail = str | bytes | email.message.Message | Email
@@ -50,6 +53,7 @@ class Suggester:
         self._by_kind = defaultdict(list)
         for response in () if only_answers else model.responses:
             self._by_kind[response.kind].append(response)
+        self._ranker = Ranker(model.ranker)
         self._only_answers, self._tone = only_answers, _tone(tone)
         self._me: frozenset[str] = frozenset()
         self._profile: Profile | None = None
@@ -80,37 +84,52 @@ class Suggester:
             other._profile = Profile(profile, self._model) if profile else None
         return other
 
-    def suggest(self, email: AnyEmail, *, force: bool = False, tone: str | None = None) -> Result:
-        """Up to three replies, or the reason for silence. `force` skips every gate."""
-        return self.explain(email, force=force, tone=tone).result
+    def suggest(
+        self, email: AnyEmail, *, force: bool = False, tone: str | None = None, candidates: Sequence[str] | None = None
+    ) -> Result:
+        """Up to three replies, or the reason for silence.
+
+        `force` skips every gate. `candidates` are texts to rank in place of the response set.
+        """
+        return self.explain(email, force=force, tone=tone, candidates=candidates).result
 
     def suggest_many(self, emails: Iterable[AnyEmail], *, force: bool = False) -> list[Result]:
         if isinstance(emails, AnyEmail) or not isinstance(emails, Iterable):
             raise SmartReplyError("suggest_many takes a list of emails; for one, call suggest")
         return [self.suggest(email, force=force) for email in emails]
 
-    def explain(self, email: AnyEmail, *, force: bool = False, tone: str | None = None) -> Explanation:
+    def explain(
+        self, email: AnyEmail, *, force: bool = False, tone: str | None = None, candidates: Sequence[str] | None = None
+    ) -> Explanation:
         """The result, with the text that was read, each gate and each score."""
         email, tone = as_email(email), _tone(tone) or self._tone
+        candidates = () if candidates is None else checked(candidates)
         gates = [*self._policy.on_sight(email, self._me)]
         if not force and (reason := first_closed(gates)):
             return Explanation(Result(reason), email, gates)
         known = self._profile.current() if self._profile else Knowledge()
         direct = not self._me.isdisjoint(map(address, email.to)) if self._me and email.to else None
         signals = Signals(email.contact, known.has_answered(email.sender), direct)
-        return self.answer(read(email, self._reader, signals, tone, known.voice.tone, self._me), force, known, gates)
+        message = read(email, self._reader, signals, tone, known.voice.tone, self._me)
+        return self.answer(message, force, known, gates, candidates)
 
     def answer(
-        self, message: Message, force: bool = False, known: Knowledge | None = None, gates: Sequence[Gate] = ()
+        self,
+        message: Message,
+        force: bool = False,
+        known: Knowledge | None = None,
+        gates: Sequence[Gate] = (),
+        candidates: Sequence[str] = (),
     ) -> Explanation:
         """The rest of the flow. Evaluation enters here, so that it reads each message once for several models."""
         known = known or Knowledge()
-        ranked = score(message, self._by_kind, [*known.experts, *self._experts])
+        experts = [*known.experts, *self._experts]
+        ranked = self._ranker.rank(message, candidates) if candidates else score(message, self._by_kind, experts)
         ranked = [one for one in ranked if not (self._only_answers and one.response.kind)]
         evidence = Evidence(message, self.trigger.trigger_score(message), ranked)
         gates = [*gates, *self._policy.on_reading(evidence)]
         reason = None if force else first_closed(gates)
-        chosen = [] if reason else select(ranked, message, force, self._model.blocked)
+        chosen = [] if reason else ranked[:COUNT] if candidates else select(ranked, message, force, self._model.blocked)
         suggestions = [suggestion(one, known.voice.draft(one.response.text, message.email)) for one in chosen]
         result = Result(reason or ("ok" if chosen else "uncertain"), evidence.trigger_score, suggestions)
         return Explanation(result, message.email, gates, ranked)

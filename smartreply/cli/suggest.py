@@ -59,9 +59,11 @@ def suggest(
     gc.freeze()  # Sweeping all that was imported would take a fifth of the run, mostly on exit.
 
     def line(fields: Any) -> dict[str, Any]:
-        return _line(
-            suggester.explain(email_from_json(fields), force=force, tone=fields.get("tone")), explain, id_of(fields)
+        email = email_from_json(fields)
+        explanation = suggester.explain(
+            email, force=force, tone=fields.get("tone"), candidates=fields.get("candidates")
         )
+        return _line(explanation, explain, id_of(fields))
 
     if jsonl:
         answer_lines(line)

@@ -69,6 +69,8 @@ def save_model(model: Model, folder: Path) -> None:
         content |= {"words": preference.words.words, "reply_words": preference.reply_words.words}
         content |= {"trained": preference.responses, "reads": preference.reads}
         content |= {"calibration": asdict(preference.calibration)}
+    if model.ranker:
+        files["ranker"] = _save_arrays(folder, model.ranker)
     write_atomically(folder / MANIFEST, json.dumps({"format": FORMAT, "check": _check(content), **content}).encode())
     for file in folder.glob("*.safetensors"):
         if file.name not in files.values():
@@ -93,7 +95,10 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
     if manifest["check"] != _check({key: value for key, value in manifest.items() if key not in ("format", "check")}):
         raise ValueError(f"{MANIFEST} was changed")
     arrays = {name: _load_arrays(folder / file) for name, file in manifest["files"].items()}
-    weights = {name: values.astype(np.float32) for name, values in arrays.get("weights", {}).items()}
+    weights, ranker = (
+        {name: values.astype(np.float32) for name, values in arrays.get(part, {}).items()}
+        for part in ("weights", "ranker")
+    )
     if manifest["format"] == 1:
         responses, preference = from_format_1(manifest, weights, arrays["responses"], load_starter().responses)
         return Model(responses, frozenset(manifest["blocked"]), preference, manifest["check"])
@@ -101,7 +106,7 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Model:
     responses = [
         Response(**one | {part: packs[part].read(one[part]) for part in _PACKED}) for one in manifest["responses"]
     ]
-    model = Model(responses, frozenset(manifest["blocked"]), None, manifest["check"])
+    model = Model(responses, frozenset(manifest["blocked"]), None, manifest["check"], ranker)
     if not weights:
         return model
     trained, calibration = [*map(Trained._make, manifest["trained"])], Calibration(**manifest["calibration"])

@@ -66,10 +66,10 @@ class Matcher:
             if count >= max(TELLING_RESPONSES, TELLING_SHARE * len(numbers)) and start not in _SAY_LITTLE:
                 self._telling[start] = [number for number in numbers if responses[number].act == act]
 
-    def match(self, sentence: str) -> Match:
-        """`sentence` is an anonymized opener."""
+    def match(self, sentence: str, vector: np.ndarray | None = None) -> Match:
+        """`sentence` is an anonymized opener. Its `vector`, if known, saves a pass."""
         sentence = _PLACEHOLDER.sub("", sentence).strip(" ,-")
-        likeness = self._cosines(sentence) - self._slots
+        likeness = self._cosines(sentence, vector) - self._slots
         likeness[next(filter(None, map(self._telling.get, _starts(sentence))), [])] += SAME_START
         nearest = np.resize(np.argsort(-likeness, kind="stable"), NEAREST)
         strength = float(sigmoid((likeness[nearest[0]] - ALIKE) / SOFTNESS))
@@ -86,8 +86,9 @@ class Matcher:
         nearest = self.responses[cosines.argmax()]
         return nearest if cosines.max() >= SAYS_THE_SAME and ("?" in reply) == ("?" in nearest.text) else None
 
-    def _cosines(self, text: str) -> np.ndarray:
-        return self._vectors @ load_encoder().encode(text) - OTHER_NEGATION * (self._negated != is_negated(text))
+    def _cosines(self, text: str, vector: np.ndarray | None = None) -> np.ndarray:
+        vector = load_encoder().encode(text) if vector is None else vector
+        return self._vectors @ vector - OTHER_NEGATION * (self._negated != is_negated(text))
 
 
 def _starts(sentence: str) -> list[str]:

@@ -1,7 +1,7 @@
 """A model in memory: the replies that it serves, and what it learned about which of them get sent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from smartreply.model.layers import Weights
@@ -61,3 +61,5 @@ class Model:
     """None leaves it to the starter's."""
     version: str = ""
     """A hash of the stored model."""
+    ranker: Weights = field(default_factory=dict)
+    """For a caller's candidates. Without any, they are ranked untrained."""

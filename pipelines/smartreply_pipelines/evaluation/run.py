@@ -8,7 +8,7 @@ from smartreply.atomic import write_atomically
 from smartreply.model.folder import load_model
 from smartreply.terminal import note, say
 from smartreply_graph.curation import wordings
-from smartreply_pipelines.evaluation import ranking, suggestions, triggering
+from smartreply_pipelines.evaluation import ranking, selection, suggestions, triggering
 from smartreply_pipelines.evaluation.figures import table
 from smartreply_pipelines.evaluation.held_out import HeldOut
 from smartreply_pipelines.evaluation.report import render_report
@@ -22,6 +22,7 @@ SECTIONS = {
     "Replies that the set covers": suggestions.coverage_figures,
     "By intent": suggestions.intent_figures,
     "Ranking": ranking.ranking_figures,
+    "Candidates": selection.selection_figures,
     "Likeness to the real reply": suggestions.likeness_figures,
     "Perplexity": ranking.perplexity_figures,
     "Beam against exhaustive search": ranking.beam_figures,

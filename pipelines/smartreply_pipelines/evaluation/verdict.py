@@ -49,8 +49,8 @@ def compare(model: Model, examples: Sequence[Example]) -> tuple[Comparison, Comp
         scores = np.array([one.trigger_score for one in results])
         return np.searchsorted(np.sort(scores[short == 0]), scores[short == 1]) / max(np.sum(short == 0), 1)
 
-    ranking = _paired(hits(own), hits(starters))._replace(thanks=float(np.mean(real[short > 0] == "thanks")))
-    return ranking, _paired(outranked(own), outranked(starters))
+    ranking = paired(hits(own), hits(starters))._replace(thanks=float(np.mean(real[short > 0] == "thanks")))
+    return ranking, paired(outranked(own), outranked(starters))
 
 
 def real_response(example: Example, responses: Sequence[Response]) -> Response | None:
@@ -87,7 +87,7 @@ def verdict(work: Path) -> str:
     return f"{mail} did not beat the starter model by more than chance: {figures}. {kept}.{timing}"
 
 
-def _paired(own: np.ndarray, starters: np.ndarray) -> Comparison:
+def paired(own: np.ndarray, starters: np.ndarray) -> Comparison:
     if len(own) < LEAST_VALIDATION:
         return Comparison(0.0, 0.0, False)
     gains = own.astype(float) - starters

@@ -27,6 +27,7 @@ from smartreply_pipelines.layout import HISTORY, PREPROCESSED, RESPONSES, SHARDS
 from smartreply_pipelines.preprocessing.tables import read_rows, read_summary
 from smartreply_pipelines.training.encoding import encode
 from smartreply_pipelines.training.examples import Example
+from smartreply_pipelines.training.ranker import train_ranker
 from smartreply_pipelines.training.sampling import sampled_rows
 
 MOST_WORDS, MOST_REPLY_WORDS = 6_000, 800
@@ -68,7 +69,9 @@ def train(work: Path, seed: int = 0, beam_args: Sequence[str] = ()) -> None:
         )
         if ranking.is_better or trigger.is_better:
             model = replace(model, preference=replace(preference, calibration=kept))
-    save_model(model, work / TRAINED)
+    ranker, candidates = train_ranker(work / PREPROCESSED, _common_words(work), seed)
+    history |= {"candidates": candidates._asdict()} if candidates else {}
+    save_model(replace(model, ranker=ranker), work / TRAINED)
     write_atomically(work / HISTORY, json.dumps(history).encode())
 
 
@@ -82,8 +85,7 @@ def _preference(
     from smartreply_pipelines.training.fitting import seed_everything
     from smartreply_pipelines.training.preference import train_preference, untrained_preference
 
-    # Only words that many people wrote may enter a model.
-    words = [row["token"] for row in islice(read_rows(work / PREPROCESSED, "vocabulary"), MOST_WORDS)]
+    words = _common_words(work)
     said = Counter(word for one in training for word in tokenize(one.opener))
     reply_words = sorted(said.keys() & words, key=lambda word: (-said[word], word))[:MOST_REPLY_WORDS]
     untrained = untrained_preference(model.responses, words, reply_words, [*load_reader().kinds, *RISKS, TEXT_VECTOR])
@@ -94,6 +96,11 @@ def _preference(
     familiar = Calibration(familiar=float(np.quantile((held_out @ centres.T).max(axis=1), STRANGE)))
     preference = replace(preference, weights={**preference.weights, "mail.centres": centres}, calibration=familiar)
     return calibrated(preference, validation, FIT_TO_LOSE), history
+
+
+def _common_words(work: Path) -> list[str]:
+    """Only words that many people wrote may enter a model."""
+    return [row["token"] for row in islice(read_rows(work / PREPROCESSED, "vocabulary"), MOST_WORDS)]
 
 
 def _response_set(work: Path) -> tuple[Model, dict[str, str]]:
