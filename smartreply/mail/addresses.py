@@ -40,6 +40,8 @@ def display_name(mailbox: str) -> str:
 
 def split_mailboxes(header: str) -> tuple[str, ...]:
     """The entries of a To or Cc header. Outlook parts them by semicolons, and leaves "Lee, Ann" unquoted."""
+    if "," not in header and ";" not in header:
+        return (" ".join(header.split()),) if header.strip() else ()
     # What is quoted or bracketed parts nothing.
     masked = _ENCLOSED.sub(lambda enclosed: ("@" if "@" in enclosed[0] else "_") * len(enclosed[0]), header)
     by_semicolons = ";" in masked and not _GROUP_NAME.match(masked)

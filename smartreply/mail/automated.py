@@ -16,7 +16,7 @@ _NO_PERSON = re.compile(
     r"(?<![a-z])(?:support|help|info|contact|hello|sales|billing|accounts?|orders?|office|admin|team|care|feedback"
     r"|reply|replies|tickets?|enquiries|bookings?)(?![a-z])|service|helpdesk|customer|\d{6}|[\da-f]{12}"
 )
-_ABSENT = r"(?:out[ -]of[ -](?:the )?office|ooo|away|(?:on )?(?:vacation|holiday|leave)|abwesen\w+|absen\w+|afwezig\w*)"
+_ABSENT = r"(?:out[ -]of[ -](?:the )?office|ooo|auto|away|vacation|holiday|on leave|abwesen\w+|absen\w+|afwezig\w*)"
 _AUTO_REPLY = (
     r"(?:auto(?:matic|mated)?[ -]?(?:reply|response)|automatische antwort|réponse automatique|respuesta automática"
     r"|automatisch antwoord|risposta automatica|resposta automática|autosvar|abwesenheitsnotiz)"

@@ -14,7 +14,7 @@ from smartreply.mail.headers import split_part
 from smartreply.mail.limits import MAX_MIME_DEPTH, MAX_MIME_PARTS, MAX_SIGNED_BYTES, check_limit
 
 _CONTENT_FIELD = re.compile(
-    rb"(?:^|\n)content-(type|disposition|transfer-encoding)[ \t]*:(.*(?:\n(?![\w-]+:).*){0,50})", re.IGNORECASE
+    rb"\ncontent-(type|disposition|transfer-encoding)[ \t]*:(.*(?:\n(?![\w-]+:).*){0,50})", re.IGNORECASE
 )
 _COMMENT = re.compile(r'("[^"]*")|\([^()]*\)')
 _TYPE = re.compile(r"\s*(text|multipart|message|application|image|audio|video|font|model)\s*/\s*([\w.+-]+)")
@@ -68,7 +68,7 @@ def leaves(head: bytes, body: bytes) -> Iterator[Part]:
 def _part(head: bytes, body: bytes, default: str = "text/plain") -> Part:
     fields = {
         name.lower(): _COMMENT.sub(r"\1", value[:_LONGEST_FIELD].decode("latin-1"))
-        for name, value in reversed(_CONTENT_FIELD.findall(head))
+        for name, value in reversed(_CONTENT_FIELD.findall(b"\n" + head))
     }
     kind, disposition = fields.get(b"type", ""), fields.get(b"disposition", "")
     parameters: dict[str, str] = {}

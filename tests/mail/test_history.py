@@ -21,6 +21,9 @@ UNMISTAKABLE = [
     "-----On 06/02/2025 8:15 AM, Ivo Brandt wrote-----",
     f"On Mon, 2 Jun 2025 08:15:00 +0000 {IVO} wrote",
     "On 2 June 2025, Ivo Brandt wrote:",
+    "Ivo Brandt wrote on 02/06/2025 08:15:",
+    "---- Ivo Brandt wrote ----",
+    f"On 2 June 2025 at 08:15, {IVO}\n\nwrote:",
     "Am 02.06.2025 schrieb Ivo Brandt:",
     f"On 2 June 2025, {IVO} opined:",
     f"{IVO} sent on 2 June 2025:",
@@ -42,7 +45,6 @@ UNMISTAKABLE = [
 ]
 ONLY_ABOVE_QUOTES = [
     "Ivo wrote:",
-    "Ivo Brandt wrote on 02/06/2025 08:15:",
     f"Quoting {IVO}:",
     f"* {IVO} [2025-06-02 08:15]:",
     f"2025/6/2 {IVO}",
@@ -192,3 +194,8 @@ def test_a_help_desk_s_mail_gives_its_newest_comment(above: str) -> None:
 
 def test_ciphertext_is_no_text() -> None:
     assert Email(f"{OWN}\n-----BEGIN PGP MESSAGE-----\n\nhQEMA8\n=Qx1z\n-----END PGP MESSAGE-----\n").text == OWN
+
+
+@pytest.mark.parametrize("attribution", ["On 2 June 2025, Ivo Brandt wrote:", "Ivo wrote:", "On Monday Ivo wrote:"])
+def test_an_answer_is_not_erased_with_the_attribution_after_it(attribution: str) -> None:
+    assert Email(f"{OWN} {attribution}\n> {OLD}").text == OWN

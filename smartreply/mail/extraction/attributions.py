@@ -14,6 +14,8 @@ _OPENS = re.compile(rf"[-*\s]*+(?:{any_of('opens')}\b|\d)")
 _YEAR = re.compile(r"\b(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 _DATED = re.compile(rf"\d:\d\d|{_YEAR.pattern}")
 _NAME_AND_VERB = re.compile(r"(?:^|[,\d] )([A-Z]\w+(?: [A-Z][\w.'-]*){0,3}) (?:[a-z]+ed|sent|spoke)(?: \w+)?:$")
+_RUN_IN = re.compile(rf"{DATED_OPENING.pattern}|(?:(?<=[a-z]{{4}}\. )|(?<=[?!] ))(?=[A-Z][^:]*wrote:)")
+_BROKEN_OFF = re.compile(rf"{DATED_OPENING.pattern}.*[,<>]$")
 _TIME = re.compile(r"\d[:.]\d\d")
 _ADDRESS = re.compile(r"\w@[\w-]+[.>]|\w at [\w.-]+>")
 _ADDRESS_LAST = re.compile(r"@[\w.-]++\s?>[>)]*+\s?[:：]$")
@@ -28,19 +30,21 @@ _DATE = re.compile(
 
 def on_their_own_lines(lines: list[str]) -> list[str]:
     """Part each attribution from the text that a mail program ran together with it."""
-    parted: list[str] = []
-    for line in lines:
-        end = line.find("wrote:") + len("wrote:") if "wrote:" in line else len(line) * line.endswith(":")
-        openings = [*DATED_OPENING.finditer(line, max(0, end - 200), end)] if end and line.lstrip()[0] != ">" else []
-        start = openings[-1].start() if openings else end
-        before, text, after = line[:start], line[start:end], line[end:]
-        # With text after it, "On 2 June at 10:30 Ann wrote: no" may be the sender's own account.
-        is_clear = text and (_ADDRESS.search(text) or (_TIME.search(text) and after.lstrip()[:1] in ("", ">")))
-        if is_clear and (after or any(map(str.isalpha, before))) and _is_unmistakable(text) and not is_prose(text):
-            parted += filter(None, [before.rstrip(), text, after.strip()])
-        else:
-            parted.append(line)
-    return parted
+    found = [at for at, line in enumerate(lines) if ":" in line and (line[-1] == ":" or "wrote:" in line)]
+    parted = {at: pieces for at in found if (pieces := _parted(lines[at], "".join(lines[at + 1 : at + 2])))}
+    return [piece for at, line in enumerate(lines) for piece in parted.get(at, [line])] if parted else lines
+
+
+def _parted(line: str, below: str) -> list[str]:
+    end = line.find("wrote:") + len("wrote:") if "wrote:" in line else len(line)
+    start = max((found.start() for found in _RUN_IN.finditer(line, max(0, end - 200), end)), default=end)
+    before, text, after = line[:start].rstrip(), line[start:end], line[end:].strip()
+    if ">" in line.lstrip()[:5] or not (after or any(map(str.isalpha, before))) or is_prose(text):
+        return []
+    # With text after it, "On 2 June at 10:30 Ann wrote: no" may be the sender's own account.
+    is_clear = _is_unmistakable(text) and (_ADDRESS.search(text) or after[:1] in ("", ">"))
+    is_above_quote = not after and below.startswith(">") and text.endswith("wrote:")
+    return [*filter(None, [before, text, after])] if is_clear or is_above_quote else []
 
 
 def attribution_above_quote(lines: list[str], marks: str, last: int) -> Heading | None:
@@ -72,8 +76,9 @@ def _is_unmistakable(text: str) -> bool:
         return bool(text.startswith(">>>") or (dated and (is_bracketed or _ADDRESS_LAST.search(text))))
     if not colon and (is_prose(text) or not (ends or text.endswith(">"))):
         return False
-    stamped = dated and _OPENS.match(lower) and (_TIME.search(text) or is_name_shaped(_fields(text)["from"]))
-    return bool(stamped or (addressed and (dated or ends)))
+    signs = (_OPENS.match(lower), _TIME.search(text), dated and is_name_shaped(_fields(text)["from"]))
+    is_ruled = text.startswith("--") and text.endswith("--")
+    return bool((dated and sum(map(bool, signs)) > 1) or is_ruled or (addressed and (dated or ends)))
 
 
 def _unwrap(lines: list[str], marks: str, last: int) -> tuple[int, str]:
@@ -86,7 +91,7 @@ def _unwrap(lines: list[str], marks: str, last: int) -> tuple[int, str]:
         line = lines[above].strip()
         is_whole = _OPENS.match(text.lower()) and _YEAR.search(text) and (len(text) > 35 or DATED_OPENING.match(text))
         # Only a link makes a mail program leave an empty line in the middle.
-        if not line and joined.startswith("<") and not is_whole:
+        if not line and not is_whole and (joined[0] == "<" or _BROKEN_OFF.match(lines[above - 1][:200])):
             continue
         if is_whole or marks[above] not in (TEXT, LEAD_IN, FIELD) or len(line) > 200 or _SENTENCE_END.search(line):
             break

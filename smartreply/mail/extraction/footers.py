@@ -65,7 +65,9 @@ def _footers(lines: list[str]) -> Iterator[tuple[int, int, bool]]:
             line = lines[at]
             # In the middle of wrapped prose, the same words are the sender's.
             footer = _FOOTER.match(line[:200].lstrip().lower()) if may_start or line.startswith("Sent from") else None
-            if (footer and footer[1]) or (at == end - 1 and may_start and _is_tag_line(line)):
+            if (footer and footer[1]) or (
+                at == end - 1 > len(lines) - _LONGEST_FOOTER and may_start and _is_tag_line(line)
+            ):
                 if not line.endswith("?") and (at == start or not line[0].islower() or lines[at - 1][-1] in ".!?"):
                     yield at, at + 1, True
             elif footer and not PERSONAL.search(line):

@@ -44,7 +44,8 @@ def header_block(lines: list[str], marks: str, start: int) -> tuple[Heading | No
     sender = fields.get("from", "")
     is_full = "subject" in fields and (len(fields) > 3 or _TIME.search(fields.get("date", "")))
     # A journey gives its ends together; mail gives the time in between.
-    is_full = is_full or (list(fields)[:3] == ["from", "date", "to"] and _TIME.search(fields["date"]))
+    is_sent = list(fields)[:3] == ["from", "date", "to"] or any(line[:5] == "Sent:" for line in lines[start:end])
+    is_full = is_full or (is_sent and len(fields) > 2 and _TIME.search(fields.get("date", "")))
     is_mail = len(fields) > 1 if "@" in sender else is_full and sender and not sender[0].isdigit()
     return (Heading(start, end, fields) if is_mail else None), end
 

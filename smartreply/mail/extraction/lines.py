@@ -23,7 +23,7 @@ _PICTURE = re.compile(r"\[(?:cid:|image: )[^\]\n]{1,200}\]|\[IMAGE\]|<< ?(?:File
 _CIPHERTEXT = re.compile(r"^-----BEGIN PGP (?:MESSAGE|PUBLIC KEY).*?(?:^-----END PGP [A-Z ]*+-*|\Z)", re.M | re.DOTALL)
 _SOURCE = re.compile(r"\s*+<(?:!doctype|html|head|meta|body|div|p|span|font|table)[\s>].*(?:</|<br)", re.I | re.DOTALL)
 _ABOUT_FORMAT = re.compile(r"html|browser|\btext\b|client|viewer|mime", re.IGNORECASE)
-_STRUCK = re.compile(r"<(?:s|strike|del)[\s>]|line-through", re.IGNORECASE)
+_STRUCK = re.compile(r"<(?:s|strike|del)[\s>]", re.IGNORECASE)
 
 
 def read_lines(body: str, html: str) -> list[str]:
@@ -50,7 +50,8 @@ def read_lines(body: str, html: str) -> list[str]:
 
 def _tells_more(html: str, plain: str) -> bool:
     """Whether the plain part has lost what is struck out, shows tags, or only points to the HTML."""
-    if _STRUCK.search(html) or (("<br" in plain or "</p>" in plain) and not re.search("&lt;(?:br|/p)", html)):
+    shows_tags = ("<br" in plain or "</p>" in plain) and not re.search("&lt;(?:br|/p)", html)
+    if shows_tags or _STRUCK.search(html) or "line-through" in html:
         return True
     words = re.findall(r"[A-Za-z]{3,}", plain) if len(plain) < 400 and _ABOUT_FORMAT.search(plain) else []
     return sum(word in html for word in words) < 0.75 * len(words)

@@ -9,7 +9,7 @@ from smartreply.mail.extraction.people import Person, has_given_name, is_name_sh
 
 _SIGN_OFF = re.compile(rf"(?:{any_of('closing')}|({any_of('thanks')}))(?:$|\s*+([,.!;-]++)\s*+)", re.IGNORECASE)
 _CLOSING = re.compile(any_of("closing"), re.IGNORECASE)
-_BETWEEN_LANGUAGES = re.compile(r",? ?[/|•] ?|, | [-–] ")
+_BETWEEN_LANGUAGES = re.compile(r",? ?[/|•] ?|, ")
 _CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ().-]{6,20}\d{3}|\b(?:x|ext\.? ?)\d[\d-]{2}| \| ")
 _ROLE = re.compile(rf"\b{any_of('role')}\b")
 _SENTENCE_WORDS = frozenset(WORDINGS["sentence_word"])
@@ -56,8 +56,9 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
             break
         above = lines[at - 1] or next(lines[n] for n in range(at - 1, -1, -1) if lines[n])
         name = _signed_name(line, above, below, sender)
-        # Above the sender's own signature, another name starts an address that is part of the message.
-        is_address = signed and not lines[cut - 1] and sender.is_called(signed) and not sender.is_called(name)
+        # Another name starts an address, if the sender signs below it or a sentence leads right into it.
+        leads_in = below and sender.words and lines[at - 1].endswith(".") and not has_given_name(name)
+        is_address = name and (leads_in or sender.is_called(signed)) and not sender.is_called(name)
         if name and not is_address and not _is_announced(lines, at):
             cut, signed = at, name
         elif RULE.match(line) and any(map(_CONTACT.search, below)):
@@ -71,9 +72,9 @@ def _split(lines: list[str], filled: list[int], sender: Person) -> tuple[list[st
 def _in_one_language(line: str) -> str:
     """Of "Med vänlig hälsning / Best regards", the half that is known."""
     halves = [*filter(None, _BETWEEN_LANGUAGES.split(line.rstrip(",")))] if len(line) < 90 else []
-    known = [half for half in halves if _CLOSING.fullmatch(half)] if len(halves) > 1 else []
-    is_sign_off = known and (len(known) == len(halves) or not (", " in line or any(map(_is_sentence, halves))))
-    return known[0] if is_sign_off else line
+    known = [half for half in halves if _SIGN_OFF.fullmatch(half)] if len(halves) > 1 else []
+    is_pair = known and ", " not in line and not any(_is_sentence(half) for half in halves if half not in known)
+    return known[0] if is_pair or (known == halves != [] and all(map(_CLOSING.fullmatch, known))) else line
 
 
 def _above_motto(lines: list[str], filled: list[int], sender: Person) -> list[int]:
