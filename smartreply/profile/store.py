@@ -98,7 +98,7 @@ class Store:
         sent = "SELECT count(*) FROM examples WHERE wording = replies.wording"
         replies = {}
         for count, wording, *fields in self._sql(f"SELECT ({sent}) AS sent, * FROM replies ORDER BY sent DESC, id"):
-            origin, title, vectors = [*fields[5:], "own", "", None][:3]
+            origin, title, vectors = fields[5:] or ("own", "", None)
             replies[wording] = replace(
                 Response(*fields[:5]), count=count, origin=origin, title=title, vectors=vectors or b""
             )
