@@ -16,7 +16,10 @@ _NO_PERSON = re.compile(
     r"(?<![a-z])(?:support|help|info|contact|hello|sales|billing|accounts?|orders?|office|admin|team|care|feedback"
     r"|reply|replies|tickets?|enquiries|bookings?)(?![a-z])|service|helpdesk|customer|\d{6}|[\da-f]{12}"
 )
-_ABSENT = r"(?:out[ -]of[ -](?:the )?office|ooo|auto|away|vacation|holiday|on leave|abwesen\w+|absen\w+|afwezig\w*)"
+_ABSENT = (
+    r"(?:out[ -]of[ -](?:the )?office|ooo|auto|away|vacation|holiday|leave|sabbatical|travell?ing|unavailable|offline"
+    r"|(?:slow|delayed) (?:to )?re\w+|abwesen\w+|absen\w+|afwezig\w*)"
+)
 _AUTO_REPLY = (
     r"(?:auto(?:matic|mated)?[ -]?(?:reply|response)|automatische antwort|réponse automatique|respuesta automática"
     r"|automatisch antwoord|risposta automatica|resposta automática|autosvar|abwesenheitsnotiz)"
@@ -28,12 +31,15 @@ _ROBOT_SUBJECT = re.compile(
     # A vacation reply puts its own words before the subject that it answers, or after it in brackets.
     rf"|(?!(?:re|fwd?|aw):).{{0,60}}\b(?:{_ABSENT}|{_AUTO_REPLY})\b.{{0,80}}\b(?-i:R[eE]:)"
     rf"|.*[\[(](?:out of (?:the )?office|{_AUTO_REPLY})[\])]$"
-    r"|(?:auto: )?[^:]{2,50} is (?:out of|away from) (?:the )?office\.?(?: \(.*)?$"
+    r"|(?:auto: )?[^:]{2,50} is (?:(?:out of|away from) (?:the )?office\.?|on (?:leave|vacation)\.)(?: \(.*)?$"
     r"|(?:accepted|declined|tentatively accepted): .* @ ",
     re.IGNORECASE,
 )
-# The one sentence of a recall or a reaction.
-_ROBOT_TEXT = re.compile(r" would like to recall the message| reacted (?:via Gmail|to your message:)")
+# The one sentence of a recall, a reaction, or an absence notice of Lotus Notes.
+_ROBOT_TEXT = re.compile(
+    r" (?:would like|wants) to recall th(?:e|is) message| reacted (?:via Gmail|to your message:)"
+    r"|^\s*I (?:will be|am) out of the office (?:starting|from) .{6,40}\sand\swill\snot\sreturn\suntil"
+)
 _ROBOT_PARTS = frozenset(
     [
         *(f"text/calendar; method={method}" for method in ("reply", "cancel", "refresh", "declinecounter")),

@@ -44,7 +44,10 @@ def split_part(raw: bytes) -> tuple[bytes, bytes]:
     if stray := _STRAY_LINE.search(raw, 0, min(end, MAX_HEADER_CHARACTERS)):
         known = [field.start() for field in _KNOWN_FIELD.finditer(raw, stray.end(), min(end, MAX_HEADER_CHARACTERS))]
         if stray := _STRAY_LINE.search(raw, known[-1], end) if known else stray:
-            end, start = stray.span()
+            # Below several headers and above the empty line, one line without a capital is the last header's rest.
+            rest = raw[stray.end() : end]
+            if b"\n" in rest or rest[:1].isupper() or start == len(raw) or raw.count(b"\n", 0, end) < 3:
+                end, start = stray.span()
     check_limit(end, MAX_HEADER_CHARACTERS, "characters in headers")
     return raw[:end], raw[start:]
 

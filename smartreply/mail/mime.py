@@ -17,6 +17,7 @@ from smartreply.mail.parts import Part, leaves
 
 # Apple Mail's .emlx: the length of the message, the message, and a property list.
 _EMLX = re.compile(rb"(\d{1,9}) *\n")
+_EXCHANGE_TITLE = b"Microsoft Mail Internet Headers Version 2.0"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ def read_parts(raw: bytes) -> Parts:
     return Parts(read_headers(head), plain, html, tuple(dict.fromkeys(map(_type, inline))))
 
 
+def has_headers(start: bytes) -> bool:
+    """Whether a file that starts so is a message, however it was saved."""
+    return bool(split_message(_as_sent(start))[0])
+
+
 def as_raw(message: Message) -> bytes:
     """Unlike `as_bytes`, this also writes a message that was parsed from a string."""
     raw = BytesIO()
@@ -63,7 +69,8 @@ def _as_sent(raw: bytes) -> bytes:
         raw = raw.decode("utf-16", errors="replace").encode()
     if (length := _EMLX.match(raw)) and raw.startswith(b"<?xml", end := length.end() + int(length[1])):
         raw = raw[length.end() : end]
-    return (raw if b"\n" in raw else raw.replace(b"\r", b"\n")).removeprefix(BOM_UTF8).lstrip(b"\r\n")
+    raw = (raw if b"\n" in raw else raw.replace(b"\r", b"\n")).removeprefix(BOM_UTF8)
+    return raw.removeprefix(_EXCHANGE_TITLE).lstrip(b"\r\n")
 
 
 def _bodies(parts: list[Part]) -> tuple[str, str]:

@@ -23,16 +23,23 @@ _MOST_ENGLISH = 0.1
 def is_english(text: str) -> bool:
     """Short or doubtful text counts as English: "ok" and "LGTM" are no other language."""
     # The model takes capitals for other languages, and addresses and numbers for noise.
-    sample = " ".join(_NOT_WORDS.sub("", text[:_SAMPLE]).lower().split())
+    bare = _NOT_WORDS.sub("", text[:_SAMPLE]).lower().strip()
+    sample = " ".join(bare.split())
     words = _WORD.findall(sample)
     letters = "".join(words)
     if not letters or (letters.isascii() and (len(letters) < _FEWEST_LETTERS or len(words) < 3)):
         return True
-    if sum(word in word_list("plainly_english") for word in words) >= _PLAINLY_ENGLISH * len(words):
+    # An English note may stand above a longer footer in another language.
+    opening = _WORD.findall(bare.partition("\n\n")[0])
+    if _is_plain(words) or (len(opening) > 3 and _is_plain(opening)):
         return True
     labels, scores = _model().predict(sample, k=3)
     english = dict(zip(labels, scores, strict=True)).get("__label__en", 0.0)
     return bool(english > _MOST_ENGLISH or sum(scores) - english < _LEAST_OTHER)
+
+
+def _is_plain(words: list[str]) -> bool:
+    return sum(word in word_list("plainly_english") for word in words) >= _PLAINLY_ENGLISH * len(words)
 
 
 @cache

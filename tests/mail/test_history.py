@@ -23,6 +23,9 @@ UNMISTAKABLE = [
     "On 2 June 2025, Ivo Brandt wrote:",
     "Ivo Brandt wrote on 02/06/2025 08:15:",
     "---- Ivo Brandt wrote ----",
+    f"-----{IVO} wrote: -----",
+    "On 2 Jun 2025, at 08:15, Ivo Brandt <\nmailto:ivo@example.com\n\n> wrote:",
+    "On Mon, Jun 2, 2025 at 8:15 AM\n\nIvo Brandt (\nmailto:ivo@example.com) wrote:",
     f"On 2 June 2025 at 08:15, {IVO}\n\nwrote:",
     "Am 02.06.2025 schrieb Ivo Brandt:",
     f"On 2 June 2025, {IVO} opined:",
@@ -52,6 +55,8 @@ ONLY_ABOVE_QUOTES = [
     "On Monday, Ivo said:",
     "On Monday, Ivo Brandt mused:",
     "Ann Lee asked:",
+    "Ann Lee mentioned on Monday:",
+    "On 2 June 2025 Ivo Brandt had this to say:",
     "Στις Δευ 2 Ιουν 2025 στις 8:15 π.μ., ο/η Ivo Brandt <\nivo@example.com> έγραψε:",
     f"Pada Sen, 2 Jun 2025 pukul 08.15 {IVO}\nmenulis:",
 ]
@@ -72,6 +77,7 @@ BLOCKS = [
     "---------------------- Forwarded by Una Roe/HQ/Acme on 06/02/2001 \n08:15 AM ---------------------------",
     "From: Ivo Brandt\nSent: \u200e2 \u200eJune \u200e2025 \u200e08:15\nTo: Una",
     "~~~ Write ABOVE to answer ~~~",
+    "__ Only text above this line reaches the ticket __",
     "Please do not write below this line",
     "##- Bitte antworten Sie oberhalb dieser Zeile -##",
     "##- Please type your reply above this line -##",
@@ -185,7 +191,11 @@ def test_a_stuffed_angle_bracket_is_no_quote() -> None:
 
 @pytest.mark.parametrize(
     "above",
-    ["", "Una Roe, Jun 3, 2025, 09:14 GMT\n\n", "Your request (7) has been updated.\n-----\nUna\n3 Jun, 9:14 am\n\n"],
+    [
+        "",
+        "Una Roe (Mill), Jun 3, 2025, 09:14 GMT\n\n",
+        "Your request (7) has been updated.\n-----\nUna\n3 Jun, 9:14 am\n\n",
+    ],
 )
 def test_a_help_desk_s_mail_gives_its_newest_comment(above: str) -> None:
     older = f"{'-' * 30}\n\nIvo Brandt, Jun 2, 2025, 08:15 GMT\n\n{OLD}\n\n[AB12-CD]"
@@ -199,3 +209,7 @@ def test_ciphertext_is_no_text() -> None:
 @pytest.mark.parametrize("attribution", ["On 2 June 2025, Ivo Brandt wrote:", "Ivo wrote:", "On Monday Ivo wrote:"])
 def test_an_answer_is_not_erased_with_the_attribution_after_it(attribution: str) -> None:
     assert Email(f"{OWN} {attribution}\n> {OLD}").text == OWN
+
+
+def test_an_answer_is_not_erased_with_a_wrapped_attribution() -> None:
+    assert Email(f"{OWN} On Mon, Jun 2, 2025 at 8:15 AM Ivo Brandt <\nivo@example.com> wrote:\n> {OLD}").text == OWN

@@ -78,6 +78,7 @@ def test_struck_out_and_hidden_words_go(gone: str) -> None:
         ("The kiln is free booked.", "The kiln is <s>free</s> booked."),
         (f"<div>{OWN}</div>", ""),
         ("The kiln is<br>booked.", OWN),
+        ("The kiln is <b>booked</b>.", OWN),
         ("Your mail program cannot show HTML messages.", OWN),
     ],
 )

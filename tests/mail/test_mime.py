@@ -3,6 +3,7 @@
 import base64
 import email
 import email.policy
+from pathlib import Path
 
 import pytest
 from asn1crypto.cms import ContentInfo
@@ -10,6 +11,7 @@ from asn1crypto.cms import ContentInfo
 from smartreply.errors import SmartReplyError
 from smartreply.mail import limits
 from smartreply.mail.email import Email, as_email
+from smartreply.mail.mailboxes import read_mail
 from smartreply.mail.mime import unflow
 
 
@@ -145,14 +147,18 @@ MESSAGE = b"Message-ID: <1@example.com>\nSubject: Kiln\n\nIs it free?\n"
         b"An export's title\n" + MESSAGE,
         b"From una@example.com Mon Jun  2 08:15:00 2025\n" + MESSAGE,
         b"X-Note: one line,\nand one that lost its indent\n" + MESSAGE,
+        b"To: una@example.com\n" + MESSAGE.replace(b"\n\n", b"\nX-Note: the last header\nlost its indent\n\n"),
+        b"Microsoft Mail Internet Headers Version 2.0\r\n\r\n" + MESSAGE,
         b"\r\n" + MESSAGE.replace(b"\n", b"\r\n"),
         MESSAGE.replace(b"\n\n", b"\n"),
         MESSAGE.decode().encode("utf-16"),
         b"%d   \n%s<?xml version='1.0'?><plist/>" % (len(MESSAGE), MESSAGE),
     ],
 )
-def test_a_message_is_read_however_it_was_saved(raw: bytes) -> None:
-    assert (Email.parse(raw).subject, Email.parse(raw).text) == ("Kiln", "Is it free?")
+def test_a_message_is_read_however_it_was_saved(raw: bytes, tmp_path: Path) -> None:
+    (file := tmp_path / "kiln.eml").write_bytes(raw)
+    for read in (Email.parse(raw), next(read_mail([file])).email):
+        assert (read.subject, read.text) == ("Kiln", "Is it free?")
 
 
 def signed(content: bytes) -> bytes:

@@ -30,6 +30,8 @@ GROUP = {"List-Id": "<help.example.com>", "List-Unsubscribe": "<mailto:leave@exa
         Email(sender="Shop via Help <help@example.com>", headers=GROUP | {"Reply-To": "noreply@example.org"}),
         Email(subject="Automatic reply: Kiln"),
         Email(subject="OOO until Monday Re: Kiln"),
+        Email(subject="On parental leave Re: Kiln"),
+        Email("I will be out of the office starting 06/02/2025 and will not return until 06/09/2025."),
         Email(subject="Re: Kiln [Auto-reply]"),
         Email(subject="Una Roe is out of the office."),
         Email('Una Roe would like to recall the message, "Kiln".', "Recall: Kiln"),

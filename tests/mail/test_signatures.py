@@ -26,6 +26,8 @@ def text(body: str) -> str:
         "WARNING: this message came from an external sender. Take care when opening\nlinks or attachments.\n\n",
         "CAUTION: This email is from outside the college.\nDo not open attachments unless you expected them.\n\n",
         "*** External email: use caution ***\n\n",
+        "[EXTERNAL] Use caution with links.\n",
+        "This is an external email. Report anything suspicious.\n\n",
         "You don't often get email from una.roe@example.com. Learn why this is important\n\n",
         "This Message Is From an External Sender\nThis message came from outside your organization.\n\n",
         "CAUTION: This email came from outside the college. Do not click links unless you know the sender. ",
@@ -55,6 +57,7 @@ def test_what_stands_above_the_message_goes(above: str) -> None:
         *("\n\nSent from Yahoo Mail for iPhone", "\n\nSent with Proton Mail secure email.", " Sent from my iPad"),
         *("\n\nVon meinem iPhone gesendet", "\n\nLähetetty iPhonesta", "\n\niPhoneから送信", "\nᐧ"),
         *("\n\nSent on the go with Vodafone", "\n\nHappy connecting. Sent from my Sprint phone."),
+        *("\n\n发自我的iPhone", "\n\nScarica Outlook per iOS", "\n\nCordialement - Best regards\nUna"),
         "\n\nSent from my Verizon Wireless 4G LTE Droid",
         "\n\nUna Roe reacted via Gmail\n<https://example.com/about>",
         *("\n\nS pozdravem / Best regards,\nUna", "\n\nKind regards | Ystävällisin terveisin\n\nUna Roe"),
@@ -144,3 +147,8 @@ def test_lookalikes_stay(body: str) -> None:
 )
 def test_short_replies_come_out_clean(body: str, expected: str) -> None:
     assert text(body) == expected
+
+
+def test_the_sender_may_speak_of_links_below_a_banner() -> None:
+    own = "Please verify the links."
+    assert text(f"CAUTION: This email came from outside the college.\n\n{own}") == own

@@ -10,6 +10,7 @@ from smartreply.text.language import is_english
     [
         *("", "ok", "LGTM", "👍", "Thanks José", "Ciao Maria!", "pls fwd the Q3 docs asap", "CAN WE MEET AT NOON?"),
         "https://example.com/de/kontakt/anfahrt 0202 555 0101",
+        "Could you send the invoice?\n\n" + "Tämä viesti on tarkoitettu ainoastaan sen vastaanottajalle. " * 4,
         "Shall we try La Maison du Pain\non Friday?",
     ],
 )

@@ -2,8 +2,7 @@
 
 import re
 
-from smartreply.mail.extraction.headings import Heading
-from smartreply.mail.extraction.marks import DATED_OPENING, FIELD, LEAD_IN, TEXT
+from smartreply.mail.extraction.marks import DATED_OPENING, FIELD, LEAD_IN, TEXT, Heading
 from smartreply.mail.extraction.patterns import any_of, is_prose
 from smartreply.mail.extraction.people import has_given_name, is_name_shaped
 
@@ -13,9 +12,10 @@ _ENDS_WITH_WROTE = re.compile(rf"\b{any_of('wrote')}\W*$")
 _OPENS = re.compile(rf"[-*\s]*+(?:{any_of('opens')}\b|\d)")
 _YEAR = re.compile(r"\b(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 _DATED = re.compile(rf"\d:\d\d|{_YEAR.pattern}")
-_NAME_AND_VERB = re.compile(r"(?:^|[,\d] )([A-Z]\w+(?: [A-Z][\w.'-]*){0,3}) (?:[a-z]+ed|sent|spoke)(?: \w+)?:$")
+_NAME_AND_VERB = re.compile(r"(?:^|[,\d] )([A-Z]\w+(?: [A-Z][\w.'-]*){0,3}) (?:[a-z]+ed|sent|spoke)(?: \w+){0,2}:$")
 _RUN_IN = re.compile(rf"{DATED_OPENING.pattern}|(?:(?<=[a-z]{{4}}\. )|(?<=[?!] ))(?=[A-Z][^:]*wrote:)")
 _BROKEN_OFF = re.compile(rf"{DATED_OPENING.pattern}.*[,<>]$")
+_LINK = re.compile(r"^[<>]|(?<!\w<)mailto:")
 _TIME = re.compile(r"\d[:.]\d\d")
 _ADDRESS = re.compile(r"\w@[\w-]+[.>]|\w at [\w.-]+>")
 _ADDRESS_LAST = re.compile(r"@[\w.-]++\s?>[>)]*+\s?[:：]$")
@@ -57,7 +57,8 @@ def attribution_above_quote(lines: list[str], marks: str, last: int) -> Heading 
     else:
         # Any verb will do after a name: "Ann Lee opined:"
         did = (named := _NAME_AND_VERB.search(text)) and (dated or _OPENS.match(lower) or has_given_name(named[1]))
-        found = (dated and addressed) or (colon and (addressed or did or (dated and _TIME.search(text))))
+        is_stamped = dated and (_TIME.search(text) or _OPENS.match(lower))
+        found = (dated and addressed) or (colon and (addressed or did or is_stamped))
     return Heading(start, last + 1, _fields(text)) if found else None
 
 
@@ -91,7 +92,7 @@ def _unwrap(lines: list[str], marks: str, last: int) -> tuple[int, str]:
         line = lines[above].strip()
         is_whole = _OPENS.match(text.lower()) and _YEAR.search(text) and (len(text) > 35 or DATED_OPENING.match(text))
         # Only a link makes a mail program leave an empty line in the middle.
-        if not line and not is_whole and (joined[0] == "<" or _BROKEN_OFF.match(lines[above - 1][:200])):
+        if not line and not is_whole and (_LINK.search(joined) or _BROKEN_OFF.match(lines[above - 1][:200])):
             continue
         if is_whole or marks[above] not in (TEXT, LEAD_IN, FIELD) or len(line) > 200 or _SENTENCE_END.search(line):
             break

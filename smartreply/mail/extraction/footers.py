@@ -12,7 +12,7 @@ POSTSCRIPT = re.compile(r"\s*+\(?p\.? ?(?:p\.? ?)?s\b", re.IGNORECASE)
 _FOOTER = re.compile(rf"[-_*(\[ ]*+(?:({any_of('device')}\W*$)|{any_of('footer')})")
 _LINK = re.compile(r"https?://|www\.|\w@\w")
 _GADGET = re.compile(any_of("gadget"))
-_SENT = re.compile(rf"(?:^\W*|\. ){any_of('sent')}\b|\b{any_of('sent_last')}\W*$|[\u0370-\u1dff\u3040-\ud7af]")
+_SENT = re.compile(rf"(?:^\W*|[.,] ){any_of('sent')}\b|\b{any_of('sent_last')}\W*$|[\u0370-\u1dff\u3040-\ud7af]")
 
 _TAIL = 60
 """Footers are looked for in so many of the last lines."""
@@ -65,9 +65,8 @@ def _footers(lines: list[str]) -> Iterator[tuple[int, int, bool]]:
             line = lines[at]
             # In the middle of wrapped prose, the same words are the sender's.
             footer = _FOOTER.match(line[:200].lstrip().lower()) if may_start or line.startswith("Sent from") else None
-            if (footer and footer[1]) or (
-                at == end - 1 > len(lines) - _LONGEST_FOOTER and may_start and _is_tag_line(line)
-            ):
+            is_last = may_start and at == end - 1 > len(lines) - _LONGEST_FOOTER
+            if (footer and footer[1]) or (is_last and _is_tag_line(line)):
                 if not line.endswith("?") and (at == start or not line[0].islower() or lines[at - 1][-1] in ".!?"):
                     yield at, at + 1, True
             elif footer and not PERSONAL.search(line):

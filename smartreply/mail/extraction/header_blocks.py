@@ -2,8 +2,7 @@
 
 import re
 
-from smartreply.mail.extraction.headings import Heading
-from smartreply.mail.extraction.marks import COLUMN_FIELD, EMPTY, FIELD, LEAD_IN, TEXT, split_field
+from smartreply.mail.extraction.marks import COLUMN_FIELD, EMPTY, FIELD, LEAD_IN, TEXT, Heading, split_field
 
 # Lotus Notes has no labels for sender and date: "Ann Lee@ACME" and "03/12/2001 10:14 AM", on one line or two.
 _STAMP = re.compile(r"\d\d?[/.]\d\d?[/.]\d{2,4}\s++\d\d?:\d\d(?::\d\d)?(?:\s?[AP]M)?(?: [A-Z]{3}\b)?")

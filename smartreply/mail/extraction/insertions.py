@@ -10,7 +10,7 @@ _BANNER = re.compile(any_of("banner"))
 _WARNING = re.compile(any_of("warning"))
 _SENTENCE_START = re.compile(r"(?<=[.!?\]*] )(?= ?\w)|(?<=[a-z]\.)(?=[A-Z])")
 _DESK = re.compile(r"\b(?:request|ticket|case)\b.{0,60} has been \w+ed\b|To add additional comments")
-_STAMP = re.compile(r"(?!On |.{90})(?:[^\W\d]\S* +){0,7}\d.{0,25}\d:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?(?: \(?[A-Z]\S+)?:?")
+_STAMP = re.compile(r"(?!On |.{90})(?:[^\s\d]\S* +){0,7}\d.{0,25}\d:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?(?: \(?[A-Z]\S+)?:?")
 _TAG = re.compile(r"^\[(?:external|ext|external e-?mail)\]:? *", re.IGNORECASE)
 _TRACKER = re.compile(any_of("tracker"))
 _PATCH_START = re.compile(r"diff -\S+ |Index: \S+$|--- \S+(?:\t.*)?$|Signed-off-by: ")
@@ -34,6 +34,7 @@ def without_banner(lines: list[str]) -> list[str]:
             if PERSONAL.search(sentence.rstrip()) or not (goes_on or _BANNER.match(rest[:300].strip().lower())):
                 return [rest.lstrip() if n else rest, *lines[at + 1 :]]
             has_warned = True
+        has_warned &= bool(line)
         is_wrapped = has_warned and len(line) > 55 and line[-1] not in ".!*]"
     return lines[top + _TOP :]
 

@@ -19,10 +19,12 @@ _ENCODED_BYTE = re.compile(rb"=([0-9A-F]{2})")
 # Samsung's app joins its lines: "Yes.Sent from my Galaxy-------- Original message --------From: Ann"
 _JOINED = re.compile(r"-----(?<!------)-*+ ?(?:Original [Mm]essage|Forwarded (?:[Mm]essage|by [^\n]{1,150}?)) ?-{5,}+")
 _JOINED_DEVICE = re.compile(r"Sent from (?:(?<=[^\s>\"'(]Sent from )|(?<=[.!?] Sent from ))(?=my (?!Sprint)|Samsung)")
+_JOINED_WRAPPED = re.compile(r"On (?:(?<=[.!?]On )|(?<=[\w.!?] On ))(?=.{6,40}\d:\d\d.{0,120}\n(?!On |>).{0,80}wrote:)")
 _PICTURE = re.compile(r"\[(?:cid:|image: )[^\]\n]{1,200}\]|\[IMAGE\]|<< ?(?:File|OLE Object): [^<>\n]{1,200}>>")
 _CIPHERTEXT = re.compile(r"^-----BEGIN PGP (?:MESSAGE|PUBLIC KEY).*?(?:^-----END PGP [A-Z ]*+-*|\Z)", re.M | re.DOTALL)
 _SOURCE = re.compile(r"\s*+<(?:!doctype|html|head|meta|body|div|p|span|font|table)[\s>].*(?:</|<br)", re.I | re.DOTALL)
-_ABOUT_FORMAT = re.compile(r"html|browser|\btext\b|client|viewer|mime", re.IGNORECASE)
+_ABOUT_FORMAT = re.compile(r"html|browser|\btext\b|client|view|display|mime", re.IGNORECASE)
+_TAG = re.compile(r"<(?:br\b|/[a-z]+>)")
 _STRUCK = re.compile(r"<(?:s|strike|del)[\s>]", re.IGNORECASE)
 
 
@@ -43,15 +45,14 @@ def read_lines(body: str, html: str) -> list[str]:
         text = _visible(to_text(_ENCODED_BYTE.sub(lambda byte: bytes([int(byte[1], 16)]), encoded)))
     if "[" in text or "<<" in text:
         text = _PICTURE.sub("", text)
-    text = _JOINED.sub(_on_its_own_line, _JOINED_DEVICE.sub("\nSent from ", text))
+    text = _JOINED.sub(_on_its_own_line, _JOINED_DEVICE.sub("\nSent from ", _JOINED_WRAPPED.sub("\nOn ", text)))
     check_limit(text.count("\n"), MAX_LINES, "lines")
     return on_their_own_lines([line if line == SIGNATURE_DELIMITER else line.rstrip() for line in text.split("\n")])
 
 
 def _tells_more(html: str, plain: str) -> bool:
     """Whether the plain part has lost what is struck out, shows tags, or only points to the HTML."""
-    shows_tags = ("<br" in plain or "</p>" in plain) and not re.search("&lt;(?:br|/p)", html)
-    if shows_tags or _STRUCK.search(html) or "line-through" in html:
+    if (_TAG.search(plain) and not re.search("&lt;(?:br|/)", html)) or _STRUCK.search(html) or "line-through" in html:
         return True
     words = re.findall(r"[A-Za-z]{3,}", plain) if len(plain) < 400 and _ABOUT_FORMAT.search(plain) else []
     return sum(word in html for word in words) < 0.75 * len(words)

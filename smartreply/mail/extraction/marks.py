@@ -1,6 +1,7 @@
-"""One letter for each line, from the line alone."""
+"""One letter for each line, from the line alone; and the headings that such lines make."""
 
 import re
+from typing import NamedTuple
 
 from smartreply.mail.extraction.patterns import WORDINGS, any_of
 
@@ -35,6 +36,15 @@ DATED_OPENING = re.compile(rf"(?=[A-Z][a-z])(?!At)(?i:{any_of('opens')}) (?=.{{0
 """As in "On Mon, Mar 9" and "Am 09.03.2026"."""
 
 
+class Heading(NamedTuple):
+    """The lines above a quoted message, from `start` up to `end`, and its from, to, cc, date and subject if given."""
+
+    start: int
+    end: int
+    fields: dict[str, str]
+    forwards: bool = False
+
+
 def mark_lines(lines: list[str]) -> str:
     # Most lines of a thread are empty or plainly quoted, and need no closer look.
     return "".join([EMPTY if not line else QUOTED if line[:2] == "> " else _mark(line.strip()) for line in lines])
@@ -60,7 +70,7 @@ def _mark(line: str) -> str:
             return ORIGINAL if divider[1] else FORWARDED
     if (not first.isalnum() or " line" in line or " LINE" in line) and len(line) < 150 and MARKER.fullmatch(line):
         return ORIGINAL
-    if DATED_OPENING.match(line.lstrip("- ")) or line.endswith("wrote ----"):
+    if DATED_OPENING.match(line.lstrip("- ")) or (line[-1] == "-" and line.rstrip("-: ").endswith("wrote")):
         return LEAD_IN
     if (first == "|" or ">" in line) and _PREFIXED.match(line):
         return QUOTED

@@ -33,17 +33,13 @@ class Person:
                 return False
             return not others or is_name_shaped(text)
         word = "".join(words)
-        if word in self.words:
-            return True
-        return not is_ordinary(word) and (self._has_initials(word) or self._is_short_for(word))
+        is_short = len(word) > 2 and any(own.startswith(word) for own in self.words)
+        return word in self.words or (not is_ordinary(word) and (is_short or self._has_initials(word)))
 
     def _has_initials(self, letters: str) -> bool:
         initials = [word[0] for word in self.words]
         is_login = any(word.startswith(letters[0] + letters[-1]) for word in self.words)
         return len(letters) <= 3 and ((letters[0] in initials and letters[-1] in initials) or is_login)
-
-    def _is_short_for(self, word: str) -> bool:
-        return len(word) > 2 and any(len(own) > 2 and own.startswith(word) for own in self.words)
 
 
 def is_ordinary(word: str) -> bool:

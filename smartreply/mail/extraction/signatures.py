@@ -9,7 +9,7 @@ from smartreply.mail.extraction.people import Person, has_given_name, is_name_sh
 
 _SIGN_OFF = re.compile(rf"(?:{any_of('closing')}|({any_of('thanks')}))(?:$|\s*+([,.!;-]++)\s*+)", re.IGNORECASE)
 _CLOSING = re.compile(any_of("closing"), re.IGNORECASE)
-_BETWEEN_LANGUAGES = re.compile(r",? ?[/|•] ?|, ")
+_BETWEEN_LANGUAGES = re.compile(r",? ?[/|•] ?|, | - ")
 _CONTACT = re.compile(r"\w@\w|https?://|www\.|\d[\d ().-]{6,20}\d{3}|\b(?:x|ext\.? ?)\d[\d-]{2}| \| ")
 _ROLE = re.compile(rf"\b{any_of('role')}\b")
 _SENTENCE_WORDS = frozenset(WORDINGS["sentence_word"])
@@ -73,7 +73,7 @@ def _in_one_language(line: str) -> str:
     """Of "Med vänlig hälsning / Best regards", the half that is known."""
     halves = [*filter(None, _BETWEEN_LANGUAGES.split(line.rstrip(",")))] if len(line) < 90 else []
     known = [half for half in halves if _SIGN_OFF.fullmatch(half)] if len(halves) > 1 else []
-    is_pair = known and ", " not in line and not any(_is_sentence(half) for half in halves if half not in known)
+    is_pair = known and {*"/|•"} & {*line} and not any(_is_sentence(half) for half in halves if half not in known)
     return known[0] if is_pair or (known == halves != [] and all(map(_CLOSING.fullmatch, known))) else line
 
 

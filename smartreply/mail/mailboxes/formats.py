@@ -13,6 +13,7 @@ from smartreply.mail.mailboxes.mbox import MAIL_HEADER
 from smartreply.mail.mailboxes.messages import LEAD, read_emlx, read_mbox, read_message
 from smartreply.mail.mailboxes.source import Opener, ReadFailure, Source, failing
 from smartreply.mail.mailboxes.tables import is_table, read_csv, read_json_lines
+from smartreply.mail.mime import has_headers
 
 MAX_ARCHIVE_DEPTH = 3
 _READPST = "an Outlook data file; convert it to mbox with `readpst -r -o FOLDER FILE` (package pst-utils or libpst)"
@@ -99,6 +100,8 @@ def _read(member: Member, stream: io.BufferedReader, depth: int) -> Iterator[Ite
     elif name.endswith((".jsonl", ".ndjson")):
         member.verify()
         yield from read_json_lines(stream, piece.path)
+    elif not advice(name) and has_headers(head):
+        yield read_message(piece, stream)
     else:
         yield from _unknown(piece, is_empty=not head)
 
