@@ -12,7 +12,15 @@ from typing import Annotated
 import typer
 from platformdirs import user_data_path
 
-from smartreply.cli.options import MeOption, ModelOption, ProfileOption, TriggerRateOption
+from smartreply.cli.options import (
+    MeOption,
+    ModelOption,
+    OnlyAnswersOption,
+    ProfileOption,
+    SkipGateOption,
+    ToneOption,
+    TriggerRateOption,
+)
 from smartreply.errors import SmartReplyError
 from smartreply.model.folder import STARTER
 from smartreply.server.access import Access, kept_token
@@ -32,6 +40,9 @@ def serve(
     profile: ProfileOption = None,
     me: MeOption = None,
     trigger_rate: TriggerRateOption = None,
+    skip_gate: SkipGateOption = None,
+    only_answers: OnlyAnswersOption = False,
+    tone: ToneOption = None,
 ) -> None:
     """Serve suggestions over HTTP. If SMARTREPLY_TOKEN is set, requests must bear it."""
     token = os.environ.get("SMARTREPLY_TOKEN")
@@ -46,8 +57,15 @@ def serve(
         raise SmartReplyError(f"set SMARTREPLY_TOKEN to serve on {host!r}, which other machines may reach")
     if profiles:
         profiles.mkdir(mode=0o700, parents=True, exist_ok=True)
-    load = partial(Suggester.load, model, profile=profile, me=me or (), trigger_rate=trigger_rate)
-    suggesters = Suggesters(load, model or STARTER, profiles)
+    load = partial(
+        Suggester.load,
+        model,
+        trigger_rate=trigger_rate,
+        skip_gates=skip_gate or (),
+        only_answers=only_answers,
+        tone=tone,
+    )
+    suggesters = Suggesters(load, model or STARTER, profiles, profile, me or ())
     # Bound here, so that a taken port is one clear line and port 0 can be reported.
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.create_server((host, port), family=family, backlog=2048)

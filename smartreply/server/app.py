@@ -23,7 +23,7 @@ from smartreply.server.access import Access
 from smartreply.server.answers import Learned, Problem, Suggested
 from smartreply.server.lanes import Lanes
 from smartreply.server.metrics import Metrics, measured
-from smartreply.server.schemas import Learn, Options, Suggest, field_error, read_request
+from smartreply.server.schemas import Learn, Options, Suggest, Whose, field_error, read_request
 from smartreply.server.suggesters import Suggesters
 
 RAW = "message/rfc822"
@@ -49,25 +49,33 @@ def create_app(suggesters: Suggesters, access: Access) -> FastAPI:
         """Three replies, or the reason for silence. A raw message gives its options in the query."""
 
         def work() -> Response:
-            result = suggesters.get(asked.profile).suggest(email, force=bool(asked.force))
-            metrics.suggested(asked.profile, email, result)
+            suggester = suggesters.get(asked.options.profile, asked.options.me)
+            result = suggester.suggest(asked.email, force=bool(asked.options.force), tone=asked.options.tone)
+            metrics.suggested(asked.options.profile, asked.email, result)
             return _Json(result_line(result, asked.id))
 
         is_raw = request.headers.get("content-type", "").lower().startswith(RAW)
-        async with lanes.received(request, partial(read_request, Suggest, query, is_raw)) as (asked, email):
-            return await lanes.run(work, asked.profile)
+        async with lanes.received(request, partial(read_request, Suggest, query, is_raw)) as asked:
+            return await lanes.run(work, asked.options.profile)
 
     @app.post("/v1/learn", response_model=Learned, openapi_extra=_body(Learn), **guarded)
     async def learn(request: Request, query: Annotated[Options, Query()]) -> Response:
         """Learn from the reply that the user sent."""
 
         def work() -> Response:
-            suggesters.get(asked.profile).learn(email, asked.sent)
-            metrics.learned(asked.profile, email, asked.sent)
+            assert asked.sent is not None
+            suggesters.get(asked.options.profile, asked.options.me).learn(asked.email, asked.sent, asked.id)
+            metrics.learned(asked.options.profile, asked.email, asked.sent)
             return _Json(asdict(Learned(asked.id)))
 
-        async with lanes.received(request, partial(read_request, Learn, query, False)) as (asked, email):
-            return await lanes.run(work, asked.profile, writes=True)
+        async with lanes.received(request, partial(read_request, Learn, query, False)) as asked:
+            return await lanes.run(work, asked.options.profile, writes=True)
+
+    @app.delete("/v1/profile", **guarded)
+    async def erase(query: Annotated[Whose, Query()]) -> dict[str, str]:
+        """Overwrite what a profile holds, and delete its file. Erasing a profile that does not exist is no error."""
+        await lanes.run(partial(suggesters.erase, query.profile), query.profile, writes=True)
+        return {"status": "erased"}
 
     @app.get("/v1/pair", responses=problems)
     async def pair(challenge: str) -> dict[str, str]:
@@ -80,8 +88,9 @@ def create_app(suggesters: Suggesters, access: Access) -> FastAPI:
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     @app.get("/healthz")
-    async def healthz() -> dict[str, str]:
-        return {"status": "ok"}
+    def healthz() -> dict[str, str]:
+        """`model` changes whenever the model that answers does."""
+        return {"status": "ok", "model": suggesters.version}
 
     _, bodies = models_json_schema([(Suggest, "validation"), (Learn, "validation")], ref_template=SCHEMA)
     app.openapi()["components"]["schemas"] |= bodies["$defs"]

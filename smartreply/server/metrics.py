@@ -8,6 +8,8 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from smartreply.mail.email import Email
+from smartreply.mail.names import known_names
+from smartreply.profile.lessons import own_words
 from smartreply.results import Result
 from smartreply.text.tokens import normalize
 
@@ -33,26 +35,26 @@ class Metrics:
     def suggested(self, profile: str | None, email: Email, result: Result) -> None:
         self._results.labels(result.status).inc()
         if result.suggestions:
-            wordings = tuple(_wording(suggestion.text) for suggestion in result.suggestions)
+            wordings = tuple(_wording(Email(suggestion.text), email) for suggestion in result.suggestions)
             with self._lock:
                 self._offers[_key(profile, email)] = wordings
                 if len(self._offers) > REMEMBERED_OFFERS:
                     self._offers.popitem(last=False)
 
-    def learned(self, profile: str | None, email: Email, sent: str) -> None:
+    def learned(self, profile: str | None, email: Email, sent: Email) -> None:
         """An offer counts once, so a retry does not count again."""
         with self._lock:
             offered = self._offers.pop(_key(profile, email), None)
         if offered:
-            self._replies.labels("suggested" if _wording(sent) in offered else "own").inc()
+            self._replies.labels("suggested" if _wording(sent, email) in offered else "own").inc()
 
 
 def _key(profile: str | None, email: Email) -> int:
     return hash((profile, email.text))
 
 
-def _wording(reply: str) -> int:
-    return hash(normalize(Email(reply).text))
+def _wording(reply: Email, answering: Email) -> int:
+    return hash(normalize(own_words(reply, known_names(answering))))
 
 
 def measured(app: ASGIApp, metrics: Metrics) -> ASGIApp:

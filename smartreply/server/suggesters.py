@@ -1,13 +1,14 @@
-"""The suggesters that a server answers with: one for each profile, and all renewed when the model changes."""
+"""The suggesters that a server answers with: one for each user, and all renewed when the model changes."""
 
 import re
 import threading
-from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from smartreply.errors import SmartReplyError
+from smartreply.mail.addresses import address
 from smartreply.mail.email import FieldError
+from smartreply.profile.store import erase
 from smartreply.suggester import Suggester
 from smartreply.terminal import note
 
@@ -18,46 +19,76 @@ OPEN_BYTES = 96 * 2**20
 _NAME = re.compile(r"[a-z0-9][a-z0-9._@+-]{0,127}")
 
 
-class Users:
-    """Views of one model. Those last used are kept, since a view holds its profile in memory."""
+class Views:
+    """Of one model. Those last used are kept, since a view holds its profile in memory."""
 
     def __init__(self, shared: Suggester) -> None:
         self.shared = shared
-        self._open: OrderedDict[Path, tuple[Suggester, int]] = OrderedDict()
+        self._open: dict[Path | None, tuple[Suggester, int]] = {}
         self._lock = threading.Lock()
 
-    def view(self, file: Path) -> Suggester:
-        kept = self._open.get(file)
-        view, size = kept[0] if kept else self.shared.for_user(file, self.shared._me), _size(file)
+    def of(self, profile: Path | None) -> Suggester:
+        kept = self._open.get(profile)
+        view, size = kept[0] if kept else self.shared.for_user(profile), _size(profile)
         with self._lock:
-            self._open.pop(file, None)
+            self._open.pop(profile, None)
             while self._open and (
                 len(self._open) >= OPEN_PROFILES or size + sum(held for _, held in self._open.values()) > OPEN_BYTES
             ):
-                self._open.popitem(last=False)
-            self._open[file] = view, size
+                del self._open[next(iter(self._open))]
+            self._open[profile] = view, size
         return view
 
+    def close(self, profile: Path) -> None:
+        with self._lock:
+            self._open.pop(profile, None)
 
-def _size(file: Path) -> int:
+
+def _size(file: Path | None) -> int:
     try:
-        return file.stat().st_size
-    except FileNotFoundError:
+        return file.stat().st_size if file else 0
+    except OSError:
         return 0
 
 
 class Suggesters:
-    def __init__(self, load: Callable[[], Suggester], model: Path, profiles: Path | None) -> None:
-        self._load, self._model, self._profiles = load, model, profiles
+    def __init__(
+        self,
+        load: Callable[[], Suggester],
+        model: Path,
+        profiles: Path | None,
+        profile: Path | None = None,
+        me: Sequence[str] = (),
+    ) -> None:
+        """`profile` and `me` serve the requests that give none."""
+        self._load, self._model, self._profiles, self._profile, self._me = load, model, profiles, profile, me
         self._loading = threading.Lock()
         self._stamp = self._read_stamp()
-        self._users = Users(load())
+        self._views = Views(load())
+        self.get()  # A bad profile or address fails now, and not at the first request.
 
-    def get(self, profile: str | None = None) -> Suggester:
+    @property
+    def version(self) -> str:
         self._notice_change()
-        return self._users.shared if profile is None else self._users.view(self._file(profile))
+        return self._views.shared.version
 
-    def _file(self, profile: str) -> Path:
+    def get(self, profile: str | None = None, me: Sequence[str] | None = None) -> Suggester:
+        self._notice_change()
+        if me and not all(map(address, me)):
+            raise FieldError("me", "must hold email addresses")
+        file = self._file(profile)
+        return self._views.of(file).for_user(file, self._me if me is None else me)
+
+    def erase(self, profile: str | None) -> None:
+        if (file := self._file(profile)) is None:
+            raise FieldError("profile", "is missing, and the server has no --profile")
+        if file.exists():
+            erase(file)
+        self._views.close(file)
+
+    def _file(self, profile: str | None) -> Path | None:
+        if profile is None:
+            return self._profile
         if self._profiles is None:
             raise FieldError("profile", "needs a server that was started with --profiles DIR")
         if not _NAME.fullmatch(profile):
@@ -69,7 +100,7 @@ class Suggesters:
         if self._read_stamp() != self._stamp and self._loading.acquire(blocking=False):
             try:
                 self._stamp = self._read_stamp()
-                self._users = Users(self._load())
+                self._views = Views(self._load())
                 note("Loaded the changed model")
             except SmartReplyError as error:
                 note(f"Keeping the old model: {error}")

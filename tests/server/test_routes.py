@@ -1,5 +1,6 @@
 import re
 import sqlite3
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import asdict
@@ -9,20 +10,21 @@ import pytest
 from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
-from smartreply import Suggester
+from smartreply import Email, Suggester
 from smartreply.lines import MAX_JSON_MARKS
 from smartreply.mail.limits import MAX_MESSAGE_BYTES
 from smartreply.model.folder import STARTER
+from smartreply.profile.store import reading
 from smartreply.server.access import Access
 from smartreply.server.app import create_app
 from smartreply.server.lanes import LARGE_BYTES
-from smartreply.server.suggesters import Suggesters
+from smartreply.server.suggesters import Suggesters, Views
 
 MEETING = {"id": 7, "body": "Can you join tomorrow's meeting?"}
 
 
-def client_for(model=STARTER, profiles=None, token=None):
-    app = create_app(Suggesters(partial(Suggester.load, model), model, profiles), Access(token))
+def client_for(model=STARTER, profiles=None, token=None, **user):
+    app = create_app(Suggesters(partial(Suggester.load, model), model, profiles, **user), Access(token))
     return TestClient(app, base_url="http://localhost")
 
 
@@ -53,6 +55,15 @@ def test_json_and_raw_messages_get_the_librarys_answer(client, suggester, sample
         ("suggest", MEETING | {"force": "yes"}, "force"),
         ("suggest", MEETING | {"to": ["ann@example.com", 5]}, "to"),
         ("suggest", MEETING | {"profil": "ann"}, "profil"),
+        ("suggest", MEETING | {"me": "Ann"}, "me"),
+        ("suggest", MEETING | {"me": 5}, "me"),
+        ("suggest", MEETING | {"tone": "rude"}, "tone"),
+        ("suggest", MEETING | {"thread": [{"body": "Hi", "mien": True}]}, "thread"),
+        ("suggest", MEETING | {"thread": ["Hi"]}, "thread"),
+        ("suggest", {"raw": "Subject: not encoded"}, "raw"),
+        ("suggest", {"raw": 5}, "raw"),
+        ("suggest", MEETING | {"raw": "SGk="}, "body"),
+        ("learn", MEETING | {"profile": "ann", "sent": "Hi", "sent_raw": "SGk="}, "sent"),
         ("suggest?profil=ann", MEETING, "profil"),
         ("suggest?force=perhaps", MEETING, "force"),
         ("learn", MEETING | {"Profile": "ann", "sent": "Yes."}, "Profile"),
@@ -118,9 +129,10 @@ def test_open_profiles_are_bounded_by_their_size(tmp_path, suggester, monkeypatc
     for name in "abc":
         suggesters.get(name).learn("Lunch?", "Yes.")
     monkeypatch.setattr("smartreply.server.suggesters.OPEN_BYTES", 2.5 * (tmp_path / "a.db").stat().st_size)
-    a, b, c = map(suggesters.get, "abc")
-    assert (suggesters.get("c"), suggesters.get("b")) == (c, b)
-    assert suggesters.get("a") is not a
+    views = Views(suggester)
+    a, b, c = map(views.of, files := [tmp_path / f"{name}.db" for name in "abc"])
+    assert (views.of(files[2]), views.of(files[1])) == (c, b)
+    assert views.of(files[0]) is not a
 
 
 def test_metrics_count_statuses_times_and_suggestions_sent_and_tell_nothing_of_mail(tmp_path):
@@ -151,12 +163,72 @@ def test_profiles_are_kept_apart(client, profiles):
     assert [file.name for file in profiles.iterdir()] == ["ann@example.com.db"]
 
 
-def test_a_token_guards_all_but_the_health_check():
+def test_me_of_a_request_replaces_the_servers_for_that_request_alone():
+    client, mail = client_for(me=["bo@example.com"]), MEETING | {"from": "ann@example.com"}
+
+    def is_own(query="", **fields):
+        return client.post(f"/v1/suggest?{query}", json=mail | fields).json()["status"] == "own_mail"
+
+    assert is_own(me="Ann <ann@example.com>") and is_own("me=cy@example.com&me=ann@example.com")
+    assert not is_own() and not is_own("me=ann@example.com", me=["cy@example.com"])
+    assert is_own(**{"from": "bo@example.com"}) and not is_own(me=[], **{"from": "bo@example.com"})
+
+
+def test_tone_and_thread_reach_the_library(client, suggester):
+    def answer(**fields):
+        return client.post("/v1/suggest", json=MEETING | {"force": True} | fields).json()
+
+    thread = [{"body": "Where is the meeting?", "mine": True}, {"body": "One moment."}]
+    for tone in ("formal", "casual"):
+        wanted = suggester.suggest(Email(MEETING["body"], thread=thread), force=True, tone=tone)
+        assert answer(tone=tone, thread=thread) == {"id": 7, **asdict(wanted)}
+    assert answer(tone="formal") != answer(tone="casual")
+
+
+def examples_in(profile):
+    with reading(profile) as store:
+        return store.counts()[0]
+
+
+def test_a_lesson_with_an_id_is_learned_once(tmp_path):
+    client, lesson = client_for(profiles=tmp_path), MEETING | {"profile": "ann", "sent": "Yes."}
+    with client, ThreadPoolExecutor(4) as pool:
+        answers = [*pool.map(lambda id: client.post("/v1/learn", json=lesson | {"id": id}).json(), [7, 7, 7, 8])]
+    assert answers == [{"id": id, "status": "learned"} for id in (7, 7, 7, 8)]
+    assert examples_in(tmp_path / "ann.db") == 2
+
+
+def test_whole_messages_teach_a_voice_and_erasing_forgets_it(tmp_path):
+    def encoded(sender, to, body):
+        return b64encode(f"From: {sender}\nTo: {to}\nSubject: Plans\n\n{body}".encode()).decode()
+
+    def first():
+        mail = {"raw": encoded("Ines Duarte <ines@example.com>", wes, "Can you come?"), "force": True}
+        return client.post("/v1/suggest?profile=wes", json=mail).json()["suggestions"][0]
+
+    client, noor, wes = client_for(profiles=tmp_path), "Noor Rahman <noor@example.com>", "Wes <wes@example.com>"
+    before, reply = first(), encoded(wes, noor, "Hey Noor,\n\nWill do.\n\nCheers,\nWH")
+    for number in range(4):
+        lesson = {"raw": encoded(noor, wes, f"Can you read draft {number}?"), "sent_raw": reply}
+        client.post("/v1/learn?profile=wes", json=lesson).raise_for_status()
+    assert first()["draft"] == f"Hey Ines,\n\n{first()['text']}\n\nCheers,\nWH"
+    for _ in range(2):
+        assert client.delete("/v1/profile?profile=wes").json() == {"status": "erased"}
+    assert (first(), [*tmp_path.iterdir()]) == (before, [])
+
+
+@pytest.mark.parametrize("query", ["", "profile=../ann", "profil=ann"])
+def test_erasing_needs_a_profile_of_this_server(client, query):
+    assert client.delete(f"/v1/profile?{query}").status_code == 422
+
+
+def test_a_token_guards_all_but_the_health_check(suggester):
     client = client_for(token="sesame")
     tried = [{}, {"Authorization": "Bearer barley"}, {"Authorization": "Bearer sesame"}]
     assert [client.post("/v1/suggest", json=MEETING, headers=one).status_code for one in tried] == [401, 401, 200]
     assert client.get("/metrics").status_code == 401
-    assert client.get("/healthz").json() == {"status": "ok"}
+    assert client.delete("/v1/profile").status_code == 401
+    assert client.get("/healthz").json() == {"status": "ok", "model": suggester.version}
 
 
 @pytest.mark.parametrize("headers", [{"Origin": "https://example.com"}, {"Host": "example.com"}])
@@ -168,6 +240,6 @@ def test_openapi_describes_both_kinds_of_body(client):
     description = client.get("/openapi.json")
     paths, schemas = description.json()["paths"], description.json()["components"]["schemas"]
     assert set(re.findall(r"#/components/schemas/(\w+)", description.text)) <= set(schemas)
-    assert {"body", "from", "profile", "sent"} <= set(schemas["Learn"]["properties"])
-    assert set(paths) == {"/v1/suggest", "/v1/learn", "/v1/pair", "/metrics", "/healthz"}
+    assert {"body", "from", "profile", "sent", "me", "thread", "tone"} <= set(schemas["Learn"]["properties"])
+    assert set(paths) == {"/v1/suggest", "/v1/learn", "/v1/profile", "/v1/pair", "/metrics", "/healthz"}
     assert set(paths["/v1/suggest"]["post"]["requestBody"]["content"]) == {"application/json", "message/rfc822"}

@@ -40,11 +40,12 @@ def test_a_changed_model_is_taken_up_and_a_damaged_one_is_not(starter, tmp_path)
             answer = client.post("/v1/suggest", json=MEETING).raise_for_status().json()
             return [reply["id"] for reply in answer["suggestions"]]
 
-        first = ids()[0]
+        first, version = ids()[0], client.get("/healthz").json()["model"]
         meanwhile = [pool.submit(ids) for _ in range(60)]
         replace_responses(model, [reply for reply in starter.responses if reply.id != first], [])
         assert all(len(request.result()) == 3 for request in meanwhile)
         assert first not in (changed := ids())
+        assert client.get("/healthz").json()["model"] != version
         (model / MANIFEST).write_text("{")
         assert ids() == changed
 
