@@ -14,7 +14,7 @@ from smartreply.mail.limits import MAX_ENTRIES, MAX_HEADER_CHARACTERS, MAX_TEXT_
 from smartreply.mail.mime import as_raw, read_parts
 
 _JSON_FIELDS = ("body", "subject", "from", "to", "cc", "date", "html", "headers", "contact")
-_KNOWN_KEYS = (*_JSON_FIELDS, "sender", "profile", "force", "thread", "candidates")
+_KNOWN_KEYS = (*_JSON_FIELDS, "sender", "profile", "force", "tone", "thread", "candidates")
 
 
 class FieldError(SmartReplyError):

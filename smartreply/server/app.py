@@ -49,9 +49,11 @@ def create_app(suggesters: Suggesters, access: Access) -> FastAPI:
         """Three replies, or the reason for silence. A raw message gives its options in the query."""
 
         def work() -> Response:
-            suggester = suggesters.get(asked.options.profile, asked.options.me)
-            result = suggester.suggest(asked.email, force=bool(asked.options.force), tone=asked.options.tone)
-            metrics.suggested(asked.options.profile, asked.email, result)
+            options = asked.options
+            result = suggesters.get(options.profile, options.me).suggest(
+                asked.email, force=bool(options.force), tone=options.tone, candidates=asked.candidates
+            )
+            metrics.suggested(options.profile, asked.email, result)
             return _Json(result_line(result, asked.id))
 
         is_raw = request.headers.get("content-type", "").lower().startswith(RAW)

@@ -75,6 +75,8 @@ class Options(Whose):
 class Suggest(Options, Mail):
     id: Any = None
     """Anything; it is sent back. A lesson that has one is learned once, however often it is posted."""
+    candidates: Strings | None = None
+    """Texts to rank in place of the response set. The best three come back word for word."""
 
 
 class Learn(Suggest):
@@ -90,6 +92,7 @@ class Asked(NamedTuple):
     id: Any
     options: Options
     email: Email
+    candidates: list[str] | None
     sent: Email | None
 
 
@@ -105,7 +108,8 @@ def read_request(kind: type[Suggest], query: Options, is_raw: bool, body: bytear
     email = _email(request, bytes(body) if is_raw else request.raw)
     sent = _sent(request, email) if isinstance(request, Learn) else None
     _ = email.text, sent and sent.text
-    return Asked(request.id, Options(**request.model_dump(include=set(Options.model_fields))), email, sent)
+    options = Options(**request.model_dump(include=set(Options.model_fields)))
+    return Asked(request.id, options, email, request.candidates, sent)
 
 
 def _email(mail: Mail, raw: bytes | None) -> Email:

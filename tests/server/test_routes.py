@@ -61,6 +61,7 @@ def test_json_and_raw_messages_get_the_librarys_answer(client, suggester, sample
         ("suggest", MEETING | {"thread": [{"body": "Hi", "mien": True}]}, "thread"),
         ("suggest", MEETING | {"thread": ["Hi"]}, "thread"),
         ("suggest", {"raw": "Subject: not encoded"}, "raw"),
+        *(("suggest", MEETING | {"candidates": texts}, "candidates") for texts in ([], [" "], [5], "Yes")),
         ("suggest", {"raw": 5}, "raw"),
         ("suggest", MEETING | {"raw": "SGk="}, "body"),
         ("learn", MEETING | {"profile": "ann", "sent": "Hi", "sent_raw": "SGk="}, "sent"),
@@ -174,7 +175,7 @@ def test_me_of_a_request_replaces_the_servers_for_that_request_alone():
     assert is_own(**{"from": "bo@example.com"}) and not is_own(me=[], **{"from": "bo@example.com"})
 
 
-def test_tone_and_thread_reach_the_library(client, suggester):
+def test_tone_thread_and_candidates_reach_the_library(client, suggester):
     def answer(**fields):
         return client.post("/v1/suggest", json=MEETING | {"force": True} | fields).json()
 
@@ -183,6 +184,10 @@ def test_tone_and_thread_reach_the_library(client, suggester):
         wanted = suggester.suggest(Email(MEETING["body"], thread=thread), force=True, tone=tone)
         assert answer(tone=tone, thread=thread) == {"id": 7, **asdict(wanted)}
     assert answer(tone="formal") != answer(tone="casual")
+    candidates = ["Your parcel has shipped.", "Yes, I'll be at the meeting.", "Happy birthday!", "It is in room 4."]
+    wanted = suggester.suggest(Email(MEETING["body"], thread=thread), force=True, candidates=candidates)
+    assert answer(candidates=candidates, thread=thread) == {"id": 7, **asdict(wanted)}
+    assert answer(candidates=candidates, thread=thread) != answer(candidates=candidates)
 
 
 def examples_in(profile):
