@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from smartreply.errors import SmartReplyError
 from smartreply.model.responses import Response
@@ -38,6 +38,8 @@ _UPGRADES = (
     ),
 )
 """From each format to the next. Columns are only ever appended, so an older file is read without being changed."""
+_BEFORE_FORMAT_2: tuple[Literal["own"], str, None] = ("own", "", None)
+"""The origin, title and vectors of a reply in a file that lacks those columns."""
 
 
 class Example(NamedTuple):
@@ -98,7 +100,7 @@ class Store:
         sent = "SELECT count(*) FROM examples WHERE wording = replies.wording"
         replies = {}
         for count, wording, *fields in self._sql(f"SELECT ({sent}) AS sent, * FROM replies ORDER BY sent DESC, id"):
-            origin, title, vectors = fields[5:] or ("own", "", None)
+            origin, title, vectors = fields[5:] or _BEFORE_FORMAT_2
             replies[wording] = replace(
                 Response(*fields[:5]), count=count, origin=origin, title=title, vectors=vectors or b""
             )
