@@ -1,15 +1,19 @@
 """The typed bodies of answers."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from smartreply.results import Status, Suggestion
+from pydantic import Field
+
+from smartreply.results import REASONS, Status, Suggestion
+
+_SILENCES = "; ".join(f"`{status}`, {reason}" for status, reason in REASONS.items())
 
 
 @dataclass
 class Suggested:
     id: Any
-    status: Status
+    status: Annotated[Status, Field(description=f"`ok`, or the reason for silence: {_SILENCES}.")]
     trigger_score: float
     suggestions: list[Suggestion]
 

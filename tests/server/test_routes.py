@@ -246,5 +246,6 @@ def test_openapi_describes_both_kinds_of_body(client):
     paths, schemas = description.json()["paths"], description.json()["components"]["schemas"]
     assert set(re.findall(r"#/components/schemas/(\w+)", description.text)) <= set(schemas)
     assert {"body", "from", "profile", "sent", "me", "thread", "tone"} <= set(schemas["Learn"]["properties"])
+    assert "spam or fraud" in schemas["Suggested"]["properties"]["status"]["description"]
     assert set(paths) == {"/v1/suggest", "/v1/learn", "/v1/profile", "/v1/pair", "/metrics", "/healthz"}
     assert set(paths["/v1/suggest"]["post"]["requestBody"]["content"]) == {"application/json", "message/rfc822"}
