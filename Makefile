@@ -2,10 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
+ifeq ($(filter starter,$(MAKECMDGOALS))$(ENRON),starter)
+$(error Name the Enron corpus's folder: make starter ENRON=maildir)
+endif
+
 .PHONY: demo test test-cluster lint benchmarks starter
 
 demo: $(READY)
-	$(BIN)/smartreply build data_samples/mailbox.mbox --out work/demo
+	@echo 'Building a model from data_samples/mailbox.mbox; its figures go to work/demo.txt'
+	@mkdir -p work
+	@$(BIN)/smartreply build data_samples/mailbox.mbox --out work/demo >work/demo.txt
 	@for mail in data_samples/*.eml; do \
 		printf '\n== %s\n' $$mail; $(BIN)/smartreply clean $$mail; echo '->'; \
 		$(BIN)/smartreply suggest --model work/demo/model $$mail || exit; \
@@ -29,14 +35,16 @@ benchmarks: $(READY)
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 starter: $(READY)
-	$(BIN)/python -m smartreply_pipelines.training.starter smartreply/model/starter
+	$(BIN)/python -m smartreply_pipelines.training.starter "$(ENRON)"
 
 $(READY): pyproject.toml setup.py constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q uv
-	$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c constraints.txt -e ".[train,dev]"
-	$(BIN)/smartreply download
-	touch $@
+	@echo 'Installing smartreply with its training extra into .venv (2 GB, a minute or two)'
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install -q --disable-pip-version-check uv
+	@$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c constraints.txt -e ".[train,dev]"
+	@echo 'Fetching the pretrained models (35 MB)'
+	@$(BIN)/smartreply download >/dev/null
+	@touch $@
 
 # The review page is tested in the system's Chromium, or else in Playwright's own.
 .venv/.browser: | $(READY)
