@@ -17,7 +17,7 @@ from smartreply_pipelines.training.corpus import LabelledMail
 from smartreply_pipelines.training.fitting import Batch, descend
 from smartreply_pipelines.training.transformer import as_graph_tensors, pretrained, transformer
 
-EPOCHS, BATCH, RATES = 3, 32, {"encoder": 2.5e-4, "head": 2e-3}
+EPOCHS, BATCH, RATES = 2, 32, {"encoder": 2.5e-4, "head": 3e-3}
 MASK, MASKED, WITHOUT_SUBJECT = 103, 0.08, 0.25
 """Hiding pieces and subjects keeps the reader from leaning on one office's names and trade."""
 EACH_FIT, TAGGING = 0.1, 0.3
