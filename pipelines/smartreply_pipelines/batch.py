@@ -43,6 +43,9 @@ class Settings:
     me: tuple[str, ...] = ()
     trigger_rate: float | None = None
     force: bool = False
+    skip_gates: tuple[str, ...] = ()
+    only_answers: bool = False
+    tone: str | None = None
     run: str = field(default_factory=lambda: uuid.uuid4().hex)
     """A worker outlives a job, and must not answer the next one with a model that has since been rebuilt."""
 
@@ -102,7 +105,7 @@ def _line(item: Item, suggester: Suggester, force: bool) -> dict[str, Any]:
     if item.email is None:
         return error_line(item.error, item.id)
     try:
-        return result_line(suggester.suggest_many([item.email], force=force)[0], item.id)
+        return result_line(suggester.suggest(item.email, force=force), item.id)
     except SmartReplyError as error:
         return error_line(error, item.id)
 
@@ -110,4 +113,4 @@ def _line(item: Item, suggester: Suggester, force: bool) -> dict[str, Any]:
 @lru_cache(maxsize=1)
 def _suggester(settings: Settings) -> Suggester:
     """Once per worker process, however many loads and threads it gets."""
-    return Suggester.load(settings.model, profile=settings.profile, me=settings.me, trigger_rate=settings.trigger_rate)
+    return Suggester.load(**{name: value for name, value in vars(settings).items() if name not in ("force", "run")})

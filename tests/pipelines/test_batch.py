@@ -34,6 +34,14 @@ def test_each_line_is_what_the_single_call_gives_and_the_model_loads_once(tmp_pa
     assert [path.name for path in tmp_path.iterdir()] == ["out.jsonl"]
 
 
+def test_the_command_takes_the_settings_of_suggest(cli, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"body": "Lunch at noon?", "headers": {"Auto-Submitted": "auto-generated"}}')
+    flags = ["--skip-gate", "automated", "--tone", "formal"]
+    cli("batch", tmp_path / "in.jsonl", "--out", tmp_path / "out.jsonl", *flags)
+    expected = result_line(Suggester.load(tone="formal").suggest("Lunch at noon?"))["suggestions"]
+    assert expected and lines(tmp_path / "out.jsonl")[0]["suggestions"] == expected
+
+
 def test_the_command_keeps_ids_writes_errors_and_takes_beam_options(tmp_path):
     (tmp_path / "in.jsonl").write_text('{"id": 7, "body": "Our newsletter is out."}\n{"id": 8, "body": 1}\nnonsense\n')
     (tmp_path / "cut.zip").write_bytes(b"PK")

@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from smartreply.cli.options import ForceOption, MeOption, ModelOption, ProfileOption, TriggerRateOption
+from smartreply.cli.options import (
+    ForceOption,
+    MeOption,
+    ModelOption,
+    OnlyAnswersOption,
+    ProfileOption,
+    SkipGateOption,
+    ToneOption,
+    TriggerRateOption,
+)
 from smartreply.errors import SmartReplyError
 from smartreply.mail.mailboxes import INCOMPLETE
 from smartreply.terminal import note
@@ -23,10 +32,15 @@ def batch(
     me: MeOption = None,
     trigger_rate: TriggerRateOption = None,
     force: ForceOption = False,
+    skip_gate: SkipGateOption = None,
+    only_answers: OnlyAnswersOption = False,
+    tone: ToneOption = None,
 ) -> None:
     """Suggest replies for a whole archive, as a Beam job: one JSON line per message, in order."""
     mail, beam_args = split_arguments(arguments)
-    settings = Settings(model, profile, tuple(me or ()), trigger_rate, force)
+    settings = Settings(
+        model, profile, tuple(me or ()), trigger_rate, force, tuple(skip_gate or ()), only_answers, tone
+    )
     outcome = run_batch(mail, out, settings, beam_args)
     statuses, unread = outcome.statuses, outcome.unread
     if outcome.unwanted:
