@@ -12,6 +12,7 @@ from smartreply.mail.names import known_names
 from smartreply.mail.turns import turns_before
 from smartreply.model.encoder import load_encoder
 from smartreply.model.reader import Reader, Reading
+from smartreply.model.short_answers import agreeing
 from smartreply.text.anonymize import anonymize
 from smartreply.text.ask import find_ask
 from smartreply.text.tokens import tokenize
@@ -79,4 +80,4 @@ def read(
     words, ask_words = tokenize(anonymized), tokenize(find_ask(anonymized))
     tone = tone or usual_tone or register(email.extraction.greeting, start, email.extraction.closing)
     reading, turns = reader.read(subject, text), turns_before(email, me)
-    return Message(email, start, reading, words, ask_words, signals or Signals(), tone, turns)
+    return Message(email, start, agreeing(reading, start), words, ask_words, signals or Signals(), tone, turns)

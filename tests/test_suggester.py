@@ -1,4 +1,5 @@
 import email
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -77,6 +78,11 @@ def test_the_situation_is_read(suggester, text, wrong):
 def test_a_question_about_a_thing_is_echoed(suggester):
     offered = suggester.suggest("Does the room have a projector?").suggestions
     assert {"Yes, it does.", "No, it doesn't."} <= {reply.text for reply in offered}
+
+
+def test_several_questions_get_no_bare_yes_or_no(suggester):
+    offered = suggester.suggest("Is the hall booked? Did you pay the band?", force=True).suggestions
+    assert not [reply for reply in offered if re.fullmatch(r"(Yes|No)(, \w+ [\w']+)?\.", reply.text)]
 
 
 def test_a_message_that_is_all_in_its_subject_is_read(suggester):

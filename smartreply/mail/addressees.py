@@ -7,7 +7,7 @@ from smartreply.mail.addresses import address, display_name
 from smartreply.mail.email import Email
 from smartreply.mail.extraction.people import Person, has_given_name, is_name_shaped
 from smartreply.text.ask import find_ask
-from smartreply.text.wordlists import word_list
+from smartreply.text.wordlists import people, word_list
 
 MOST_RECIPIENTS, MOST_CHARACTERS = 50, 4_000
 _NAME = r"([^\W\d_]{2,30})"
@@ -57,7 +57,7 @@ def sender_name(email: Email) -> list[str]:
 
 def _personal(name: str) -> list[str]:
     words = name.split()
-    roles = word_list("bodies", "people") | word_list("nouns", "people")
+    roles = word_list("bodies", "people") | people()
     is_personal = is_name_shaped(" ".join(words)) and roles.isdisjoint(word.lower().strip(".") for word in words)
     return words if is_personal and words[0].istitle() and len(words[0].strip(".")) > 1 else []
 

@@ -35,3 +35,9 @@ def find_ask(text: str) -> str:
     # "Thoughts?" and "Please advise." mean nothing without the sentence before.
     leans_back = last > 0 and len(found[last].split()) < _SELF_CONTAINED_WORDS
     return " ".join(found[last - leans_back : last + 1])
+
+
+def questions(text: str) -> list[str]:
+    """Those that are meant, and stand on their own."""
+    asked = (sentence for sentence in sentences(text.replace("’", "'")) if "?" in sentence[-3:])
+    return [one for one in asked if len(one.split()) >= _SELF_CONTAINED_WORDS and not _COURTESY.search(one)]

@@ -2,7 +2,7 @@
 
 import re
 
-from smartreply.text.wordlists import word_list
+from smartreply.text.wordlists import people, word_list
 
 _SINGULAR, _PLURAL = ("is", "was", "does", "has"), ("are", "were", "do", "have")
 _VERBS = "|".join([*_SINGULAR, *_PLURAL, "am", "did", "had", "will", "would", "can", "could", "should"])
@@ -21,7 +21,7 @@ SUBJECT_WORDS = 3
 
 
 def echo(ask: str, negated: bool) -> str:
-    """ "" if the ask is no yes-or-no question, or if the pronoun would be a guess, as for any one person."""
+    """ "" if the ask is no yes-or-no question, or if the pronoun would be a guess, as for a name or a trade."""
     if not (question := _QUESTION.search(ask[-400:])):
         return ""
     verb = question[1].lower()
@@ -38,13 +38,15 @@ def _pronoun(verb: str, words: list[str]) -> str:
     nouns = [word.lower() for word in subject if not word.endswith("'s")]
     # Without "the" or the like, it may be a name.
     is_bare = first not in _DETERMINERS and not first.endswith("'s")
-    may_be_person = is_bare or not word_list("nouns", "people").isdisjoint(nouns)
+    may_be_person = is_bare or not people().isdisjoint(nouns)
     if first in _PRONOUNS and not (first in ("this", "that") and may_be_person):
         return _PRONOUNS[first]
     if verb in _PLURAL:
         return "" if first in ("any", "either", "both", "u") or {"you", "i", "we"} & {*nouns[:3]} else "they"
     if may_be_person or not nouns:
-        return ""
+        # "Your son" says which it is; "your son and Al", "our sister company" and "the man page" do not.
+        is_one = first not in ("the", "our", "this", "that") and {"and", "or"}.isdisjoint(words[:4])
+        return next((one for one in ("he", "she") if is_one and word_list(one, "people") & {*nouns[:1]}), "")
     if verb in _SINGULAR:
         return "it"
     # "Did" and "will" do not tell the number, and only a noun of one word surely ends the subject.

@@ -16,13 +16,27 @@ from smartreply.text.negation import is_negated
         ("Should we wait?", "we should", "we shouldn't"),
         ("Were you there?", "I was", "I wasn't"),
         ("Has Sam's parcel come?", "it has", "it hasn't"),
+        ("Has your sister moved?", "she has", "she hasn't"),
+        ("Is Grandpa awake?", "he is", "he isn't"),
+        ("Is your brother's car red?", "it is", "it isn't"),
     ],
 )
 def test_pronoun_and_verb_echo_the_question(ask, yes, no):
     assert (echo(ask, False), echo(ask, True)) == (yes, no)
 
 
-@pytest.mark.parametrize("ask", ["Has Sam signed?", "Did the new plumber call?", "has priya left?", "Where is it?", ""])
+@pytest.mark.parametrize(
+    "ask",
+    [
+        "Has Sam signed?",
+        "Did the new plumber call?",
+        "has priya left?",
+        "Did your son and Al eat?",
+        "Is the man page right?",
+        "Where is it?",
+        "",
+    ],
+)
 def test_no_gender_is_guessed_and_no_open_question_echoed(ask):
     assert echo(ask, False) == ""
 
