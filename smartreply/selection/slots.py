@@ -39,7 +39,7 @@ def filled(response: Response, message: Message) -> list[str]:
 def _with(template: str, slot: str, option: str) -> str:
     option = option[0].lower() + option[1:] if _OPENS_A_PHRASE.match(option) else option
     text = template.replace(f"{slot}.", f"{option.rstrip('.')}.").replace(slot, option)
-    return text[0].upper() + text[1:] if template.startswith(slot) and not text[1].isupper() else text
+    return text[0].upper() + text[1:] if template.startswith(slot) and not text[1:2].isupper() else text
 
 
 def _customer(placeholder: re.Match[str], name: list[str]) -> str:

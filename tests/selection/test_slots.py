@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from smartreply import Email
@@ -94,3 +96,8 @@ def test_a_no_names_one_day_but_never_one_of_two():
 def test_a_desks_placeholders_take_the_name_or_the_fallback_or_stay(template, known, unknown):
     assert fill(template, Email("Help?", sender='"Haddad, Noor" <noor@example.com>')) == [known]
     assert fill(template, Email("Help?", sender="Acme Support <support@example.com>")) == [unknown]
+
+
+def test_a_reply_may_be_nothing_but_a_slot_for_one_character():
+    message = SimpleNamespace(email=Email("6 or 8?"), reading=SimpleNamespace(options=["6", "8"]))
+    assert filled(Response("id", "{when}", "intent", "act", "positive"), message) == ["6", "8"]
