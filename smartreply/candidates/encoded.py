@@ -11,7 +11,7 @@ from smartreply.message import READ_CHARACTERS
 from smartreply.model.encoder import MAX_PIECES, load_encoder
 from smartreply.model.layers import DIMENSION
 
-PIECES, TURNS = 38, 3
+PIECES, TURNS = 30, 3
 """The encoder reads so much of a reply or an earlier turn, and so many of those turns. Word overlap reads them all."""
 REMEMBERED = 1_024
 """Texts. A thread brings its turns again with each message, and a host often its candidates."""
@@ -47,14 +47,18 @@ _NOTHING = np.zeros(DIMENSION, np.float32)
 
 def conversation_of(text: str, turns: Sequence[Turn]) -> Conversation:
     def voice(mine: bool) -> Voice:
-        texts = [encoded(turn.body[:READ_CHARACTERS]) for turn in turns[: -TURNS - 1 : -1] if turn.mine == mine]
-        return Voice(texts, [piece for turn in turns if turn.mine == mine for piece in pieces_of(turn.body)])
+        texts = [encoded(turn.body) for turn in turns[: -TURNS - 1 : -1] if turn.mine == mine]
+        return Voice(texts, spoken(turns, mine))
 
     return Conversation(voice_of(text, MAX_PIECES), voice(True), voice(False))
 
 
+def spoken(turns: Sequence[Turn], mine: bool) -> list[int]:
+    return [piece for turn in reversed(turns) if turn.mine == mine for piece in pieces_of(turn.body)]
+
+
 def voice_of(text: str, length: int = PIECES) -> Voice:
-    one = encoded(text[:READ_CHARACTERS], length)
+    one = encoded(text, length)
     return Voice([one], one.pieces)
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smartreply.candidates.encoded import conversation_of
+from smartreply.candidates.esim import match_scores, side, stacked
 from smartreply.candidates.evidence import USUAL_RARITY, evidence, reply_of
-from smartreply.candidates.networks import dual_scores, match_scores, side, stacked
+from smartreply.candidates.retriever import dual_scores
 from smartreply.message import Message
 from smartreply.model.layers import Layers, Weights, softmax
 from smartreply.model.responses import Response, response_id
@@ -39,13 +40,16 @@ class Ranker:
 
     def shortlist(self, message: Message, candidates: Sequence[str]) -> Shortlist:
         conversation, replies = conversation_of(message.text, message.turns), [*map(reply_of, candidates)]
+        message.once(message.text, lambda: conversation.newest.texts[0].vector)  # Spares a build's trigger its pass.
         found = evidence(conversation, message.reading.fit, replies, self._weights.get("rarity", USUAL_RARITY))
         if not self._weights:
             return Shortlist(best := _best(found @ UNTRAINED), found[best])
-        asked, said = side(conversation, self._weights), stacked([side([one.voice], self._weights) for one in replies])
-        found = np.column_stack([found, dual_scores(self._layers, asked, said)[0]])
+        heard, said = [voice.pieces for voice in conversation], [one.voice.pieces for one in replies]
+        found = np.column_stack([found, dual_scores(self._weights, heard, said)])
         best = _best(found @ self._weights["fusion.retrieved"])
-        return Shortlist(best, np.column_stack([found[best], match_scores(self._layers, asked, said, best[None])[0]]))
+        asked, kept = side(conversation, self._weights), [side([replies[n].voice], self._weights) for n in best]
+        matched = match_scores(self._layers, asked, stacked(kept), np.arange(len(best))[None])[0]
+        return Shortlist(best, np.column_stack([found[best], matched]))
 
 
 def _best(scores: np.ndarray) -> np.ndarray:

@@ -29,6 +29,7 @@ from smartreply_pipelines.training.encoding import encode
 from smartreply_pipelines.training.examples import Example
 from smartreply_pipelines.training.ranker import train_ranker
 from smartreply_pipelines.training.sampling import sampled_rows
+from smartreply_pipelines.training.trials import own_pairs, trials
 
 MOST_WORDS, MOST_REPLY_WORDS = 6_000, 800
 FIT_TO_LOSE = 0.02
@@ -69,9 +70,12 @@ def train(work: Path, seed: int = 0, beam_args: Sequence[str] = ()) -> None:
         )
         if ranking.is_better or trigger.is_better:
             model = replace(model, preference=replace(preference, calibration=kept))
-    ranker, candidates = train_ranker(work / PREPROCESSED, _common_words(work), seed)
-    history |= {"candidates": candidates._asdict()} if candidates else {}
-    save_model(replace(model, ranker=ranker), work / TRAINED)
+        held_out = trials(sampled_rows(work / PREPROCESSED, "validation"), (one.message for one in validation))
+        answered = own_pairs(sampled_rows(work / PREPROCESSED, "train"))
+        ranker, candidates = train_ranker(answered, held_out, _common_words(work), seed)
+        history |= {"candidates": candidates._asdict()} if candidates else {}
+        model = replace(model, ranker=ranker)
+    save_model(model, work / TRAINED)
     write_atomically(work / HISTORY, json.dumps(history).encode())
 
 

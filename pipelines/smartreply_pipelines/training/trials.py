@@ -1,18 +1,14 @@
 """Response selection as it is measured: the real reply among nine that were sent to other mail."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.optimize
 
-from smartreply.mail.email import Email
-from smartreply.message import Message, read
+from smartreply.message import Message
 from smartreply.model.layers import log_softmax
-from smartreply.model.reader import load_reader
-from smartreply_pipelines.training.examples import on_every_core
-from smartreply_pipelines.training.sampling import sampled_rows
 
 Row = Mapping[str, Any]
 AMONG = 10
@@ -28,22 +24,19 @@ class Trial(NamedTuple):
     """The real reply is the first."""
 
 
-def own_pairs(preprocessed: Path, split: str) -> list[Row]:
+def own_pairs(rows: Iterable[Row]) -> list[Row]:
     """In the order of their ids, which are hashes, so that any stretch is a sample."""
-    pairs: list[Row] = sorted((row for row in sampled_rows(preprocessed, split) if row["reply"]), key=lambda r: r["id"])
+    pairs = sorted((row for row in rows if row["reply"]), key=lambda row: row["id"])
     own = [row for row in pairs if row["reader_is_owner"]]
     return own if len(own) >= OWN_SHARE * len(pairs) else pairs
 
 
-def trials(rows: Sequence[Row], with_thread: bool = True) -> list[Trial]:
-    """A row's rivals are the replies of the rows after it, so each is encoded once."""
-
-    def trial(number: int) -> Trial:
-        row = rows[number]
-        email = Email(row["text"], row["subject"], thread=row["turns"] if with_thread else ())
-        return Trial(read(email, load_reader()), [rows[(number + step) % len(rows)]["reply"] for step in range(AMONG)])
-
-    return on_every_core(trial, range(len(rows) if len(rows) >= AMONG else 0))
+def trials(rows: Iterable[Row], messages: Iterable[Message]) -> list[Trial]:
+    """From rows and their messages. Rivals are the replies of the next trials, so that each is encoded once."""
+    pairs = own_pairs({**row, "message": message} for row, message in zip(rows, messages, strict=True))
+    replies = [*dict.fromkeys(pair["reply"] for pair in pairs)]
+    among = {reply: [*islice(cycle(replies), at, at + AMONG)] for at, reply in enumerate(replies)}
+    return [Trial(pair["message"], among[pair["reply"]]) for pair in pairs if len(replies) >= AMONG]
 
 
 def hits(scores: np.ndarray) -> np.ndarray:

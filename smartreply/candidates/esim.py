@@ -1,4 +1,4 @@
-"""Retrieve, then match: a dual encoder over whole texts, and ESIM (Chen and Wang 2019) over their word pieces."""
+"""The matcher: ESIM (Chen and Wang 2019) over the encoder's states for a conversation and a reply."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,65 +6,39 @@ from typing import NamedTuple
 import numpy as np
 
 from smartreply.candidates.encoded import PIECES, Voice
-from smartreply.model.features import buckets, padded
-from smartreply.model.layers import VECTOR_SCALE, Layers, Tensor, Weights, log_softmax
-from smartreply.model.vocabulary import PADDING, UNKNOWN
+from smartreply.model.features import padded
+from smartreply.model.layers import Layers, Tensor, Weights, log_softmax
+from smartreply.model.vocabulary import PADDING
 
-POINT, HIDDEN, GRAMS, SHARPNESS = 128, 256, 32, 12.0
-PLACES, PROJECTED, WORD = 96, 64, 32
+PLACES, PROJECTED, WORD = 3 * PIECES, 64, 32
 """The matcher reads so many pieces of a conversation, their states cut to so many dimensions, and then to WORD."""
 SAME_PIECE = 3.0
 """How loudly it speaks that two pieces are the very same, which projected states hardly tell of rare ones."""
 
 
 class Side(NamedTuple):
-    """A row for each conversation, with three voices; or for each reply, with one."""
+    """[conversations or replies, places, ...]"""
 
-    vectors: Tensor
-    grams: Tensor
-    """For the dual encoder: [rows, voices, ...]."""
     states: Tensor
     pieces: Tensor
     rarity: Tensor
     voices: Tensor
-    """For the matcher: [rows, places, ...]."""
 
 
 def side(voices: Sequence[Voice], weights: Weights) -> Side:
-    """One row. A piece that is as rare as can be is unknown to the n-grams, so that no weight stands for a name."""
-    rarity, places, grams = weights["rarity"], min(PLACES, len(voices) * PIECES), []
-    for voice in voices:
-        ids = padded(voice.texts[0].pieces if voice.texts else [], PIECES)
-        ids[(rarity[ids] >= 1) & (ids != PADDING)] = UNKNOWN
-        grams.append(np.concatenate([buckets(ids, 1), buckets(ids, 2, with_previous=True)]))
+    """One row: of a conversation's three voices, or of a reply's one."""
+    places = min(PLACES, len(voices) * PIECES)
     texts = [(number, text) for number, voice in enumerate(voices) for text in voice.texts]
     pieces = padded([piece for _, text in texts for piece in text.pieces[:PIECES]], places)
     speakers = padded([number for number, text in texts for _ in text.states], places)
-    read = np.concatenate([text.states for _, text in texts])[:places]
-    states = np.zeros((places, PROJECTED), np.float16)
-    states[: len(read)] = Layers(weights).dense("projection", read.astype(np.float32), PROJECTED)
-    vectors = np.array([voice.vector for voice in voices])
-    return Side(*(part[None] for part in (vectors, np.array(grams), states, pieces, rarity[pieces], speakers)))
+    read = np.concatenate([text.states for _, text in texts], dtype=np.float32)[:places]
+    states = np.zeros((places, PROJECTED), np.float32)
+    states[: len(read)] = Layers(weights).dense("projection", read, PROJECTED)
+    return Side(*(part[None] for part in (states, pieces, weights["rarity"][pieces], speakers)))
 
 
 def stacked(rows: Sequence[Side]) -> Side:
     return Side(*map(np.concatenate, zip(*rows, strict=True)))
-
-
-def dual_scores(layers: Layers, conversations: Side, replies: Side) -> Tensor:
-    """[conversations, replies]"""
-    left, right = _points(layers, "retriever.conversation", conversations), _points(layers, "retriever.reply", replies)
-    return SHARPNESS * left @ layers.ops.transpose(right)
-
-
-def _points(layers: Layers, name: str, side: Side) -> Tensor:
-    ops, voices = layers.ops, range(side.vectors.shape[1])
-    vectors = [layers.dropout(VECTOR_SCALE * side.vectors[:, voice], 0.3) for voice in voices]
-    grams = layers.bags("retriever.grams", [side.grams[:, voice] for voice in voices], GRAMS)
-    inputs = ops.concatenate([*vectors, grams], axis=1)
-    hidden = layers.dropout(layers.relu(layers.dense(f"{name}.hidden", inputs, HIDDEN)), 0.3)
-    points = layers.dense(f"{name}.linear", inputs, POINT) + layers.dense(f"{name}.point", hidden, POINT, "zeros")
-    return points / ops.sqrt(ops.sum(points * points, axis=1, keepdims=True) + 1e-6)
 
 
 class _Words(NamedTuple):
