@@ -5,7 +5,14 @@ import sys
 from pathlib import Path
 
 PASSED_ON = sys.argv[1:]
-BENCHMARKS = {"latency": PASSED_ON, "search": PASSED_ON, "server": PASSED_ON, "startup": [], "propagation": []}
+BENCHMARKS = {
+    "latency": PASSED_ON,
+    "candidates": PASSED_ON,
+    "search": PASSED_ON,
+    "server": PASSED_ON,
+    "startup": [],
+    "propagation": [],
+}
 
 for name, arguments in BENCHMARKS.items():
     print(f"\n== {name}", flush=True)

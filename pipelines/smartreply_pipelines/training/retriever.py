@@ -49,10 +49,10 @@ def _occurrences(texts: Sequence[np.ndarray]) -> scipy.sparse.csr_array:
 
 
 def _meanings(sample: Sequence[Encoded], rarity: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """The encoder's mean state where each n-gram occurs, which carries its pretraining into the bags."""
+    """The encoder's mean state where each piece occurs, which carries its pretraining into the bags."""
     states = np.concatenate([text.states for text in sample], dtype=np.float32)
-    grams = np.hstack([grams_of(text.pieces[: len(text.states)], rarity) for text in sample])
-    places = _occurrences([*grams.T])[:, kept].T
+    unigrams = np.concatenate([grams_of(text.pieces, rarity)[0, : len(text.states)] for text in sample])
+    places = _occurrences([*unigrams[:, None]])[:, kept].T
     counts = places.sum(axis=1)[:, None]
     means = places @ (states - states.mean(axis=0)) / (counts + SEVERAL) * (counts >= SEVERAL)
     return means @ principal_axes(means, MEANINGS)
