@@ -10,7 +10,7 @@ from smartreply.mail.email import FieldError, email_from_json
 from smartreply.mail.limits import MAX_MESSAGE_BYTES, check_limit
 
 if TYPE_CHECKING:  # The server's worker processes read JSON, and load no model.
-    from smartreply.results import Result
+    from smartreply.results import Explanation, Result
     from smartreply.suggester import Suggester
 
 MAX_JSON_MARKS = 1_000_000
@@ -50,6 +50,11 @@ def id_of(fields: object) -> Any:
 
 def result_line(result: "Result", id: Any = None) -> dict[str, Any]:
     return {"id": id, **asdict(result)}
+
+
+def explained_line(suggester: "Suggester", fields: Any, force: bool = False) -> "Explanation":
+    email = email_from_json(fields)
+    return suggester.explain(email, force=force, tone=fields.get("tone"), candidates=fields.get("candidates"))
 
 
 def learned_line(suggester: "Suggester", fields: Any) -> dict[str, Any]:

@@ -21,8 +21,8 @@ from smartreply.cli.options import (
 )
 from smartreply.cli.stream import answer_lines
 from smartreply.errors import SmartReplyError
-from smartreply.lines import id_of, result_line
-from smartreply.mail.email import Email, email_from_json
+from smartreply.lines import explained_line, id_of, result_line
+from smartreply.mail.email import Email
 from smartreply.mail.limits import MAX_MESSAGE_BYTES
 from smartreply.results import REASONS, Explanation
 from smartreply.suggester import Suggester
@@ -59,11 +59,7 @@ def suggest(
     gc.freeze()  # Sweeping all that was imported would take a fifth of the run, mostly on exit.
 
     def line(fields: Any) -> dict[str, Any]:
-        email = email_from_json(fields)
-        explanation = suggester.explain(
-            email, force=force, tone=fields.get("tone"), candidates=fields.get("candidates")
-        )
-        return _line(explanation, explain, id_of(fields))
+        return _line(explained_line(suggester, fields, force), explain, id_of(fields))
 
     if jsonl:
         answer_lines(line)

@@ -1,6 +1,7 @@
 import errno
 import html
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,6 +10,7 @@ from fastapi.testclient import TestClient
 from smartreply import Suggester
 from smartreply.model.folder import load_model
 from smartreply.model.responses import response_id
+from smartreply.results import REASONS
 from smartreply_graph import curation
 from smartreply_graph.curation import Curated, publish, served_responses
 from smartreply_graph.review import listings
@@ -21,8 +23,8 @@ NO_DECISIONS = '{\n  "format": 2\n}\n'
 
 
 class Tab(TestClient):
-    def __init__(self, work):
-        super().__init__(create_app(work, "s3cret"), base_url="http://127.0.0.1:8000/s3cret/")
+    def __init__(self, work, profile=None):
+        super().__init__(create_app(work, "s3cret", profile), base_url="http://127.0.0.1:8000/s3cret/")
         self.work = work
 
     def sees(self, *texts):
@@ -264,6 +266,10 @@ def test_a_member_shows_why_it_is_there(tab):
     assert all(part in why for part in ("Looks really fine", "(seed)", "Strongest", "Runner-up"))
 
 
+def suggested(page):
+    return re.findall(r'written"[^>]*>([^<]*)</a>', html.unescape(page))
+
+
 @pytest.mark.parametrize(
     "pasted",
     [
@@ -278,7 +284,37 @@ def test_try_it_reads_a_message_in_any_form(shop, pasted):
     assert '<dd class="mail">Can you join tomorrow\'s meeting?</dd>' in page
     email = json.loads(pasted)["body"] if pasted.startswith("{") else pasted.encode()
     suggestions = Suggester.load(shop / "model").suggest(email).suggestions
-    assert suggestions and all(f">{one.text}</a>" in page for one in suggestions)
+    assert suggested(page) == [one.text for one in suggestions] != []
+
+
+@pytest.mark.parametrize(
+    ("query", "loading", "fields"),
+    [
+        ("tone=formal", {"tone": "formal"}, {}),
+        ("", {}, {"tone": "casual"}),
+        ("", {}, {"candidates": ["I'll be there.", "Your parcel has shipped."]}),
+        ("only_answers=on", {"only_answers": True}, {}),
+        ("trigger_rate=0", {"trigger_rate": 0}, {}),
+        ("trigger_rate=0&skip_gate=no_short_reply", {"trigger_rate": 0, "skip_gates": ["no_short_reply"]}, {}),
+    ],
+)
+def test_try_it_takes_the_options_and_fields_of_suggest(proposing, query, loading, fields):
+    body = "Can you join tomorrow's meeting?"
+    page = Tab(proposing).post(f"try?{query}", content=json.dumps({"body": body, **fields})).text
+    result = Suggester.load(proposing / "model", **loading).suggest(body, **fields)
+    assert suggested(page) == [one.text for one in result.suggestions]
+    assert REASONS.get(result.status, "Suggestions") in page
+
+
+def test_try_it_uses_the_profile(proposing, tmp_path):
+    asked, sent = "Where can I park my bicycle?", "There are racks for bicycles in the yard."
+    for id in range(3):
+        Suggester.load(profile=tmp_path / "me.db").learn(asked, sent, id)
+    assert sent in suggested(Tab(proposing, tmp_path / "me.db").post("try?force=on", content=asked).text)
+
+
+def test_try_it_names_the_fault_in_a_line_of_json(proposing):
+    assert "not valid JSON" in Tab(proposing).post("try", content='{"body": "Lunch?"').text
 
 
 def test_try_it_gives_the_reason_for_silence_in_words(shop):

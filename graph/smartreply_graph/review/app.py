@@ -17,6 +17,7 @@ from smartreply.mail.limits import MAX_MESSAGE_BYTES, check_limit
 from smartreply.model.responses import MAX_CHARACTERS
 from smartreply.results import REASONS
 from smartreply.server.app import NO_TELEMETRY
+from smartreply.text.tone import TONES
 from smartreply_graph.curation import Curated
 from smartreply_graph.review import listings, trial
 from smartreply_graph.review.access import guarded
@@ -29,19 +30,19 @@ from smartreply_graph.review.texts import intent_name
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
-_TEMPLATES.globals.update(state=state, max_characters=MAX_CHARACTERS)
+_TEMPLATES.globals.update(state=state, max_characters=MAX_CHARACTERS, silences=REASONS, tones=TONES)
 _TEMPLATES.filters["number"] = "{:,}".format
 
 Asked = Annotated[View, Query()]
 
 
-def create_app(work: Path, secret: str) -> FastAPI:
+def create_app(work: Path, secret: str, profile: Path | None = None) -> FastAPI:
     app = FastAPI(openapi_url=None, telemetry=NO_TELEMETRY)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for failure in (SmartReplyError, OSError, RequestValidationError):
         app.add_exception_handler(failure, _refuse)
     _add_pages(app, work, f"/{secret}/")
-    _add_actions(app, work)
+    _add_actions(app, work, profile)
     return guarded(app, secret)
 
 
@@ -88,7 +89,7 @@ def _add_pages(app: FastAPI, work: Path, root: str) -> None:
         return page("try", current(work), View())
 
 
-def _add_actions(app: FastAPI, work: Path) -> None:
+def _add_actions(app: FastAPI, work: Path, profile: Path | None) -> None:
     edits: dict[str, Edit] = {}
 
     @app.post("/act")
@@ -115,10 +116,10 @@ def _add_actions(app: FastAPI, work: Path) -> None:
         return _render("moved", moves=propagate_again(work))
 
     @app.post("/try")
-    async def explain(request: Request, force: bool = False, me: str = "") -> Response:
+    async def explain(request: Request, options: Annotated[trial.Options, Query()]) -> Response:
         check_limit(int(request.headers.get("content-length", 0)), MAX_MESSAGE_BYTES, "bytes")
-        explanation = await run_in_threadpool(trial.explain, work, await request.body(), force=force, me=me)
-        return _render("explanation", explanation=explanation, reasons=REASONS)
+        explanation = await run_in_threadpool(trial.explain, work, profile, await request.body(), options)
+        return _render("explanation", explanation=explanation, forced=options.force)
 
 
 def _refuse(_request: Request, error: Exception) -> Response:

@@ -12,6 +12,7 @@ import typer
 import uvicorn
 
 from smartreply.atomic import write_atomically
+from smartreply.cli.options import ProfileOption
 from smartreply.errors import SmartReplyError
 from smartreply.terminal import note, say
 from smartreply_graph.curation import publish
@@ -28,6 +29,7 @@ def review(
     source: Annotated[
         Path | None, typer.Option("--import", help="Apply a file's edits, all or none.", metavar="FILE.csv")
     ] = None,
+    profile: ProfileOption = None,
 ) -> None:
     """Review a build's replies and intents in a browser or a spreadsheet. Decisions reach its model at once."""
     require_set(work / "responses")
@@ -36,13 +38,13 @@ def review(
     if export:
         note(f"wrote {export_csv(work, export):,} replies to {export}")
     if not (source or export):
-        _serve(work, port, open_browser=not no_browser)
+        _serve(work, port, profile, open_browser=not no_browser)
 
 
-def _serve(work: Path, port: int, *, open_browser: bool) -> None:
+def _serve(work: Path, port: int, profile: Path | None, *, open_browser: bool) -> None:
     publish(work)  # The decisions may have been edited, or pulled from version control.
     secret = secrets.token_urlsafe(16)
-    app = create_app(work, secret)
+    app = create_app(work, secret, profile)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
