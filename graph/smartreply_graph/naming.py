@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import takewhile
 
 from smartreply.text.anonymize import anonymize
+from smartreply.text.sentences import sentences
 from smartreply.text.tokens import tokenize
 from smartreply_graph.words import WORDS, stems
 
@@ -41,7 +42,8 @@ def titles(answers: Sequence[tuple[str, Sequence[str]]], everyone: Sequence[str]
 def intent_name(act: str, root: str, wordings: Sequence[str], taken: Collection[str]) -> str:
     """Such as "ask_flight_number", from the phrase of the root whose words its other wordings share."""
     phrases = key_phrases(root, _shares(wordings))[:_TRIED]
-    names = [slug(f"{WORDS['prefixes'].get(act, '')} {phrase}") for phrase in phrases]
+    prefix = WORDS["prefixes"].get(act, "")
+    names = [slug(f"{prefix} {_with_verb(phrase, root)}") for phrase in phrases if slug(phrase) != prefix]
     names = [*takewhile(lambda name: "_" in name, names), slug(_opening(root))]
     return next((name for name in names if name not in taken), unused(names[0], taken))
 
@@ -75,8 +77,15 @@ def unused(name: str, taken: Collection[str]) -> str:
     return next(one for one in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 2))) if one not in taken)
 
 
+def _with_verb(phrase: str, sentence: str) -> str:
+    """A promise reads badly without what is promised: "will get you on your way", and not "will way"."""
+    promised = re.search(rf"(?:'ll|\bwill) (?:\w+ sure to )?((?:[\w']+ ){{,{MAX_WORDS}}}{re.escape(phrase)})", sentence)
+    return promised[1] if promised else phrase
+
+
 def _opening(text: str) -> str:
-    return " ".join(_WORD.findall(_PAUSE.sub(" ", anonymize(text)))[: 2 * MAX_WORDS]) or "reply"
+    first = next(iter(sentences(anonymize(text))), "")
+    return " ".join(_WORD.findall(_PAUSE.sub(" ", first))[: 2 * MAX_WORDS]) or "reply"
 
 
 def _shares(texts: Sequence[str]) -> Counter[str]:

@@ -114,6 +114,8 @@ def test_one_key_approves_an_intent_but_not_its_blocked_wording(tab, work):
     press(page, "J", "j", "b", "K", "a")
     assert decided(work) == dict(zip(ROUTER, ["blocked", "approved", "approved"], strict=True))
     expect(row(page, "Looks fine to me.")).to_be_focused()
+    press(page, "u")
+    expect(page.locator(".group")).to_be_focused()
 
 
 def test_the_rest_of_an_intent_is_decided_only_from_inside_it(tab, work):

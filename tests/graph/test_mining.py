@@ -8,6 +8,7 @@ from smartreply.model.responses import response_id
 from smartreply_graph import exchanges
 from smartreply_graph.curation import served_responses
 from smartreply_graph.members import read_set
+from smartreply_graph.naming import intent_name
 from smartreply_graph.neighbours import neighbours
 from smartreply_graph.network import build_graph
 from smartreply_graph.response_set import build_response_set
@@ -98,6 +99,18 @@ def test_an_answer_keeps_its_messages_masked_and_their_vectors_but_none_with_a_s
 def test_sentences_that_recur_only_in_other_words_become_a_named_intent(found):
     assert {found[text].intent for text in SERIAL if text in found} == {"ask_serial_number"}
     assert sum(len(found[text].variants) for text in SERIAL if text in found) == len(SERIAL)
+
+
+@pytest.mark.parametrize(
+    ("act", "root", "other", "name"),
+    [
+        ("commit", "We'll send you a new kettle.", "A new kettle is coming.", "will_send_you_new_kettle"),
+        ("commit", "I will be sure to tell the night staff.", "The night staff will know.", "will_tell_night_staff"),
+        ("yes", "Yes, you can.", "Yes, you may.", "yes_you_can"),
+    ],
+)
+def test_an_intent_s_name_reads_as_a_phrase(act, root, other, name):
+    assert intent_name(act, root, [root, other], taken=()) == name
 
 
 def test_wordings_of_one_form_stay_apart_if_they_ask_for_different_things(preprocess, tmp_path):

@@ -31,6 +31,8 @@ function follow(states) {
 // `then` gets the error or else the answer, once the page shows the outcome.
 function send(action, then) {
   const ids = Object.keys(action.seen);
+  // Undo leads back to the intent's row, if the key was pressed there.
+  const from = current() && repliesOf(current()).every(({ dataset }) => dataset.id in action.seen) ? current().dataset.row : ids[0];
   const markSaving = (isSaving) => ids.forEach((id) => rowOf(id)?.classList.toggle("saving", isSaving));
   ids.forEach((id) => kept.add(id));
   markSaving(true);
@@ -40,7 +42,7 @@ function send(action, then) {
     unsent.delete(action);
     try {
       answer = await (await request("act", action)).json();
-      edits.push({ token: answer.token, done: answer.done, row: ids[0] ?? Object.keys(answer.states)[0], address: location.href });
+      edits.push({ token: answer.token, done: answer.done, row: from ?? Object.keys(answer.states)[0], address: location.href });
       remember();
       follow(answer.states);
       Object.keys(answer.states).forEach((id) => kept.add(id));
@@ -151,8 +153,9 @@ export function undo() {
       throw new Error(`could not undo that you ${last.done}: ${error.message}`);
     });
     forget();
-    follow((await response.json()).states);
-    if (last.row) kept.add(last.row);
+    const { states } = await response.json();
+    follow(states);
+    if (last.row) Object.keys(states).forEach((id) => kept.add(id));
     // The intent of this page may have lost its name.
     await refresh($("#intent") && !last.row && last.address.includes("/intents/") ? last.address : location.href);
     $$(".saving").forEach((row) => row.classList.remove("saving"));
