@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -21,7 +22,8 @@ def served(mined):
 
 def test_without_mail_the_set_is_the_seeds(tmp_path):
     build_response_set(None, tmp_path / "responses")
-    assert served_responses(tmp_path) == seed_responses()
+    # The model gives each reply its kind, and only the starter needs the tones.
+    assert served_responses(tmp_path) == [replace(seed, kind="", tone="") for seed in seed_responses()]
 
 
 def test_wordings_of_one_form_are_one_reply(mined, served):

@@ -10,7 +10,7 @@ import pytest
 
 from smartreply import Suggester
 from smartreply.model.folder import load_model
-from smartreply_graph.curation import served_responses
+from smartreply_graph.curation import Curated, served_responses
 from smartreply_pipelines.work_folder import claimed
 
 MEETING = "Can you join tomorrow's meeting?"
@@ -70,6 +70,12 @@ def test_the_built_model_answers_and_says_whether_the_mail_helped(cli, built, sa
     assert again.stderr.count("up to date") == 4
     assert "training pairs)" in again.stderr
     assert built.stat().st_mode & 0o777 == 0o700
+
+
+def test_the_sample_mail_gives_an_answer_and_an_intent_of_its_own(built):
+    waiting = Curated.read(built).waiting()
+    assert any(reply.origin == "answer" for reply in waiting)
+    assert any(reply.origin == "mined" and reply.member.root for reply in waiting)
 
 
 def test_a_kill_in_any_stage_leaves_a_model_and_the_rerun_resumes(killed, built):

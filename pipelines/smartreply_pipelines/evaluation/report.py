@@ -9,7 +9,7 @@ import numpy as np
 
 from smartreply.text.secrets import masked
 from smartreply_pipelines.evaluation.charts import TEMPLATES, line_chart
-from smartreply_pipelines.evaluation.figures import Figure, table
+from smartreply_pipelines.evaluation.figures import LEAST, Figure, table
 from smartreply_pipelines.evaluation.held_out import MODEL, HeldOut
 from smartreply_pipelines.evaluation.ranking import WIDTHS
 from smartreply_pipelines.evaluation.triggering import roc_points
@@ -50,6 +50,7 @@ def render_report(work: Path, test: HeldOut, sections: Mapping[str, Sequence[Fig
     ]
     return TEMPLATES.get_template("report.html").render(
         verdict=verdict(work),
+        answers=next((one for one in sections["Saved answers"] if one.measure == "first" and one.n >= LEAST), None),
         summary=read_summary(work / PREPROCESSED),
         responses=test.model.responses,
         curves=curves,

@@ -82,9 +82,10 @@ def verdict(work: Path) -> str:
         f"{ranking.model:.0%} of the time, the starter's {ranking.starter:.0%} and “Thanks!” {ranking.thanks:.0%}"
     )
     timing = " It learned when you reply briefly." * trigger.is_better
+    model = f"The model of your mail ({history['pairs']:,} training pairs)"
     if ranking.is_better:
-        return f"{mail} beats the starter model by more than chance: {figures}.{timing}"
-    return f"{mail} did not beat the starter model by more than chance: {figures}. {kept}.{timing}"
+        return f"{model} beats the starter model by more than chance: {figures}.{timing}"
+    return f"{model} did not beat the starter model by more than chance: {figures}. {kept}.{timing}"
 
 
 def paired(own: np.ndarray, starters: np.ndarray) -> Comparison:
