@@ -14,6 +14,7 @@ from smartreply.mail.email import Email
 from smartreply.mail.spam import is_flagged
 from smartreply.message import Message, subject_and_text
 from smartreply.model.model import Calibration
+from smartreply.model.threads import load_thread_reader
 from smartreply.results import REASONS, Gate, Status
 from smartreply.scoring.experts import Scored
 from smartreply.text.language import is_english
@@ -64,6 +65,7 @@ RULES = (
 )
 LEARNED = (
     Learned("sensitive", "sensitive", _risk("sensitive")),
+    Learned("sensitive", "grave_thread", lambda evidence: load_thread_reader().gravest(evidence.message.turns)),
     Learned("automated", "automated", _automated),
     Learned("suspicious", "suspicious", _risk("suspicious")),
     Learned("no_short_reply", "no_short_reply", _risk("no_short_reply"), yields=True),

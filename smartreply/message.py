@@ -13,6 +13,7 @@ from smartreply.mail.turns import turns_before
 from smartreply.model.encoder import load_encoder
 from smartreply.model.reader import Reader, Reading
 from smartreply.model.short_answers import agreeing
+from smartreply.model.threads import load_thread_reader
 from smartreply.text.anonymize import anonymize
 from smartreply.text.ask import find_ask
 from smartreply.text.tokens import tokenize
@@ -46,7 +47,7 @@ class Message:
     tone: str
     """That the reply should have, or ""."""
     turns: Sequence[Turn] = ()
-    """The new text of the messages before it, oldest first."""
+    """The new text of the messages before it, oldest first. `reading` takes them into account."""
     _made: dict[Hashable, Any] = field(default_factory=dict)
 
     def vector(self, text: str | None = None) -> np.ndarray:
@@ -79,5 +80,7 @@ def read(
     anonymized = anonymize(start, known_names(email))
     words, ask_words = tokenize(anonymized), tokenize(find_ask(anonymized))
     tone = tone or usual_tone or register(email.extraction.greeting, start, email.extraction.closing)
-    reading, turns = reader.read(subject, text), turns_before(email, me)
-    return Message(email, start, agreeing(reading, start), words, ask_words, signals or Signals(), tone, turns)
+    reading, turns = agreeing(reader.read(subject, text), start), turns_before(email, me)
+    if turns:
+        reading = load_thread_reader().in_thread(reading, text, turns)
+    return Message(email, start, reading, words, ask_words, signals or Signals(), tone, turns)

@@ -17,6 +17,7 @@ from smartreply.message import Message, Signals, read
 from smartreply.model.folder import load_model, load_starter
 from smartreply.model.model import Model
 from smartreply.model.reader import load_reader
+from smartreply.model.threads import load_thread_reader
 from smartreply.profile.lessons import NO_TEXT, Lesson, learn
 from smartreply.profile.profile import Knowledge, Profile
 from smartreply.results import Explanation, Gate, Result, suggestion
@@ -47,9 +48,8 @@ class Suggester:
         self._experts: list[Expert] = [Answers([one for one in model.responses if not one.kind])]
         self._experts += [one for one in networks if one.preference.calibration.power]
         self.trigger = next(one for one in networks if one.preference.calibration.trigger_percentiles)
-        self._policy: Policy = policy(
-            self._reader.limits, self.trigger.preference.calibration, trigger_rate, skip_gates
-        )
+        limits = {**self._reader.limits, **load_thread_reader().limits}
+        self._policy: Policy = policy(limits, self.trigger.preference.calibration, trigger_rate, skip_gates)
         self._by_kind = defaultdict(list)
         for response in () if only_answers else model.responses:
             self._by_kind[response.kind].append(response)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -31,6 +31,8 @@ class Reading:
     """How far the fits differ among ways to read the mail: a Jensen-Shannon divergence, in nats."""
     options: Sequence[str]
     """The days, times or things that the sender offers, in their words."""
+    state: np.ndarray = field(default_factory=lambda: np.zeros(0), compare=False, repr=False)
+    """What the heads read: the mail's vector."""
 
 
 class Reader:
@@ -41,19 +43,23 @@ class Reader:
         # The same noise for every mail, so that answers repeat. RandomState's stream is frozen across releases.
         self._noise = np.random.RandomState(0).standard_normal((DRAWS, LATENT)).astype(np.float32)
 
-    def read(self, subject: str, text: str) -> Reading:
+    def gravity(self, text: str) -> float:
+        """A guess at how grave a text is, from its gravest word piece. It takes no pass."""
+        return float(self._layers.weights["head.gravity"][self._encoder.pieces(text)].max(initial=0))
+
+    def read(self, subject: str, text: str, windows: int = MOST_WINDOWS) -> Reading:
+        """`windows` is how many further passes a long text may take."""
         title, pieces = self._encoder.pieces(subject), self._encoder.pieces(text)
         lead, places = window(title, len(pieces))
         out = self._pass([*lead, *(pieces[place] for place in places)])
         risks = dict(zip(RISKS, sigmoid(out.risks[0]).tolist(), strict=True))
-        for unread in self._gravest_unread(title[len(lead) - 1 :] and title, pieces, places):
+        for unread in self._gravest_unread(title[len(lead) - 1 :] and title, pieces, places)[:windows]:
             found = dict(zip(RISKS, sigmoid(self._pass([END, *unread]).risks[0]).tolist(), strict=True))
             risks |= {risk: max(risks[risk], found[risk]) for risk in GRAVE}
         tags = dict(zip(places, out.tags[0, 1 + len(lead) : -1].argmax(axis=1).tolist(), strict=True))
         fit = sigmoid(np.polyval(self._layers.weights["head.calibration"], out.fit[0]))
-        return Reading(
-            dict(zip(self.kinds, fit.tolist(), strict=True)), risks, self._doubt(out), self._options(text, tags)
-        )
+        by_kind = dict(zip(self.kinds, fit.tolist(), strict=True))
+        return Reading(by_kind, risks, self._doubt(out), self._options(text, tags), out.pooled[0])
 
     def _pass(self, pieces: Sequence[int]) -> Heads:
         states = self._encoder.states(pieces)[None]
@@ -69,7 +75,7 @@ class Reader:
         size = PIECES - 1
         windows = [unread[at : at + size] for at in range(0, max(len(unread) - OVERLAP, bool(unread)), size - OVERLAP)]
         gravity = self._layers.weights["head.gravity"]
-        return sorted(windows, key=lambda pieces: -gravity[pieces].max())[:MOST_WINDOWS]
+        return sorted(windows, key=lambda pieces: -gravity[pieces].max())
 
     def _doubt(self, out: Heads) -> float:
         """After Wang et al. (2019): draw the latent several times, and see whether the answers agree."""

@@ -16,6 +16,8 @@ from smartreply.model.heads import RISKS
 from smartreply_graph.seeds import seed_responses
 
 FOLDER = Path(__file__).parents[1] / "starter_corpus"
+THREADS = FOLDER / "threads"
+"""Its labels hang on the earlier turns, which the reader does not see."""
 VALIDATION_PERCENT = 7
 
 
@@ -38,12 +40,13 @@ class LabelledMail:
         return zlib.crc32((topic or self.email.body).encode()) % 100 < VALIDATION_PERCENT
 
 
-def written_mail() -> Iterator[LabelledMail]:
+def written_mail(folder: Path = FOLDER) -> Iterator[LabelledMail]:
     intents = {response.text: response.intent for response in seed_responses()}
-    for file in sorted(FOLDER.glob("*.jsonl")):
+    for file in sorted(folder.glob("*.jsonl")):
         for fields in map(json.loads, file.read_bytes().splitlines()):
             fields.setdefault("fits", list(dict.fromkeys(intents[reply] for reply in fields.get("replies", ()))))
-            yield LabelledMail(Email(fields.pop("body"), fields.pop("subject")), **fields)
+            email = Email(fields.pop("body"), fields.pop("subject"), thread=fields.pop("thread", ()))
+            yield LabelledMail(email, **fields)
 
 
 def real_mail(enron: Iterable[Path]) -> Iterator[LabelledMail]:

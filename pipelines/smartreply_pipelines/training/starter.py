@@ -21,7 +21,8 @@ from smartreply.model.model import Model
 from smartreply.model.reader import FILE, GRAVE, Reader, load_reader
 from smartreply_graph.seeds import seed_responses
 from smartreply_pipelines.training.calibration import calibrated
-from smartreply_pipelines.training.corpus import LabelledMail, real_mail, written_mail
+from smartreply_pipelines.training.context import save_context, train_context
+from smartreply_pipelines.training.corpus import THREADS, LabelledMail, real_mail, written_mail
 from smartreply_pipelines.training.examples import labelled_examples, on_every_core
 from smartreply_pipelines.training.fitting import seed_everything
 from smartreply_pipelines.training.preference import train_preference, untrained_preference
@@ -41,12 +42,14 @@ MOST_EXAMPLES, LEAST_MAILS_PER_WORD, VOCABULARY = 12_000, 5, 30_522
 
 
 def remake(enron: Path, keep_reader: bool = False, seed: int = 0) -> None:
-    """Train the reader, and on it the starter's networks, into the package. ENRON is the public corpus's maildir."""
-    random, mails = seed_everything(seed), [*written_mail(), *real_mail([enron])]
+    """Train the reader, and on it the context RNN and the starter's networks. ENRON is the public corpus's maildir."""
+    random, mails = seed_everything(seed), [*written_mail(), *written_mail(THREADS), *real_mail([enron])]
     training, validation = ([mail for mail in mails if mail.is_validation == side] for side in (False, True))
     if not keep_reader:
         kinds = list(dict.fromkeys(response.kind for response in seed_responses()))
-        save_reader(fine_tune(training, kinds, random), kinds, training, validation)
+        alone, held_out = ([mail for mail in side if not mail.email.thread] for side in (training, validation))
+        save_reader(fine_tune(alone, kinds, random), kinds, alone, held_out)
+        save_context(train_context(training, load_reader(), random), load_reader(), validation)
     save_model(starter(training, validation, load_reader(), random), STARTER)
 
 

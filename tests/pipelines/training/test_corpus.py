@@ -10,7 +10,8 @@ from smartreply_pipelines.training import corpus
 
 
 def test_the_corpus_covers_every_intent_and_the_labels_hold_nothing_but_intents():
-    mails, intents = list(corpus.written_mail()), {response.intent for response in seed_responses()}
+    mails = [*corpus.written_mail(), *corpus.written_mail(corpus.THREADS)]
+    intents = {response.intent for response in seed_responses()}
     assert all(bool(mail.fits) != bool(mail.silence) for mail in mails)
     assert {intent for mail in mails for intent in mail.fits} == intents == set(load_reader().kinds)
     lines = (corpus.FOLDER / "enron-labels.txt").read_text().splitlines()
