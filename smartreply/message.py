@@ -11,7 +11,7 @@ from smartreply.mail.email import Email, Turn
 from smartreply.mail.names import known_names
 from smartreply.mail.turns import turns_before
 from smartreply.model.encoder import load_encoder
-from smartreply.model.reader import Reader, Reading
+from smartreply.model.reader import MOST_WINDOWS, Reader, Reading
 from smartreply.model.short_answers import agreeing
 from smartreply.model.threads import load_thread_reader
 from smartreply.text.anonymize import anonymize
@@ -73,6 +73,7 @@ def read(
     tone: str = "",
     usual_tone: str = "",
     me: Collection[str] = (),
+    windows: int = MOST_WINDOWS,
 ) -> Message:
     """Unless a tone is asked for, the reply takes the user's usual one, or else the mail's."""
     subject, text = subject_and_text(email)
@@ -80,7 +81,7 @@ def read(
     anonymized = anonymize(start, known_names(email))
     words, ask_words = tokenize(anonymized), tokenize(find_ask(anonymized))
     tone = tone or usual_tone or register(email.extraction.greeting, start, email.extraction.closing)
-    reading, turns = agreeing(reader.read(subject, text), start), turns_before(email, me)
+    reading, turns = agreeing(reader.read(subject, text, windows), start), turns_before(email, me)
     if turns:
         reading = load_thread_reader().in_thread(reading, text, turns)
     return Message(email, start, reading, words, ask_words, signals or Signals(), tone, turns)

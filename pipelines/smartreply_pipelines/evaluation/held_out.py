@@ -10,7 +10,7 @@ from smartreply.model.folder import load_starter
 from smartreply.model.matching import opener
 from smartreply.model.model import Model
 from smartreply.model.reader import load_reader
-from smartreply.results import Suggestion
+from smartreply.results import REASONS, Suggestion
 from smartreply.scoring.networks import Networks, starter_networks
 from smartreply.suggester import Suggester
 from smartreply.text.tokens import normalize
@@ -37,7 +37,7 @@ class HeldOut:
     @cached_property
     def suggestions(self) -> dict[str, list[list[Suggestion]]]:
         """As with --force."""
-        starter = Suggester(load_starter())
+        starter = Suggester(load_starter(), skip_gates=REASONS)
         starters = [starter.answer(pair.message, force=True) for pair in self.pairs]
         systems = {MODEL: self.explanations, STARTER: starters}
         return {system: [one.result.suggestions for one in explained] for system, explained in systems.items()}

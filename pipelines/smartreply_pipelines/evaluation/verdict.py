@@ -11,7 +11,7 @@ import numpy as np
 from smartreply.errors import SmartReplyError
 from smartreply.model.model import Model
 from smartreply.model.responses import Response
-from smartreply.results import Result
+from smartreply.results import REASONS, Result
 from smartreply.suggester import Suggester
 from smartreply_pipelines.layout import HISTORY
 from smartreply_pipelines.training.examples import Example
@@ -36,7 +36,7 @@ def compare(model: Model, examples: Sequence[Example]) -> tuple[Comparison, Comp
     """Of the ranking: how often the first reply does what the real one did. Of the trigger: its AUC."""
     own, starters = (
         [suggester.answer(one.message, force=True).result for one in examples]
-        for suggester in (Suggester(model), Suggester(replace(model, preference=None)))
+        for suggester in (Suggester(one, skip_gates=REASONS) for one in (model, replace(model, preference=None)))
     )
     acts, short = {one.id: one.act for one in model.responses}, np.array([one.short for one in examples])
     real = np.array([like.act if (like := real_response(one, model.responses)) else "" for one in examples])

@@ -11,7 +11,7 @@ import numpy as np
 from smartreply.mail.email import Email
 from smartreply.message import Message, Signals, read
 from smartreply.model.matching import NEAREST, Matcher, opener
-from smartreply.model.reader import Reader
+from smartreply.model.reader import MOST_WINDOWS, Reader
 from smartreply.model.responses import Response
 from smartreply.text.tokens import normalize
 from smartreply_pipelines.training.corpus import LabelledMail
@@ -47,8 +47,9 @@ def real_examples(
     matcher, numbers = Matcher(responses), {response.id: number for number, response in enumerate(responses)}
 
     def example(row: Mapping[str, Any]) -> Example:
+        windows = MOST_WINDOWS if row["split"] == "test" else 0  # They serve only the gates, which no build trains.
         email = Email(row["text"], row["subject"], thread=row["turns"])
-        message = read(email, reader, Signals(*map(row.get, Signals._fields)))
+        message = read(email, reader, Signals(*map(row.get, Signals._fields)), windows=windows)
         message.vector()  # Here, since the threads share the work.
         if row["reply"] is None:
             return Example(message, 0.0, stands_for=row["stands_for"])
@@ -69,7 +70,7 @@ def labelled_examples(mails: Iterable[LabelledMail], reader: Reader, responses: 
     plainest = {response.kind: response.text for response in reversed(responses)}
 
     def example(mail: LabelledMail) -> Example:
-        message = replace(read(mail.email, reader), tone="")
+        message = replace(read(mail.email, reader, windows=0), tone="")
         if mail.silence:
             return Example(message, 0.0)
         like = [numbers[text] for text in mail.replies or map(plainest.__getitem__, mail.fits)]

@@ -38,7 +38,7 @@ SILENCED = {
 }
 """The share of answerable validation mail that each of the reader's gates may silence."""
 FIT_TO_LOSE = 0.003
-MOST_EXAMPLES, LEAST_MAILS_PER_WORD, VOCABULARY = 12_000, 5, 30_522
+MOST_EXAMPLES, LEAST_MAILS_PER_WORD, VOCABULARY = 6_000, 5, 30_522
 
 
 def remake(enron: Path, keep_reader: bool = False, seed: int = 0) -> None:
