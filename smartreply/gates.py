@@ -55,6 +55,10 @@ def _automated(evidence: Evidence) -> float:
     return _risk("automated")(evidence) / (LIST_EVIDENCE if is_from_list(evidence.message.email) else 1)
 
 
+def _misfit(evidence: Evidence) -> float:
+    return 1 - max(evidence.message.reading.fit.values())
+
+
 RULES = (
     Rule("own_mail", "the sender, against the user's addresses", lambda email, me: address(email.sender) in me),
     Rule("automated", "headers and sender", lambda email, _: is_automated(email)),
@@ -71,7 +75,9 @@ LEARNED = (
     Learned("no_short_reply", "no_short_reply", _risk("no_short_reply"), yields=True),
     Learned("no_short_reply", "untriggered", lambda evidence: 1 - evidence.trigger_score, yields=True),
     Learned("uncertain", "doubt", lambda evidence: evidence.message.reading.doubt, yields=True),
-    Learned("uncertain", "misfit", lambda evidence: 1 - max(evidence.message.reading.fit.values()), yields=True),
+    Learned("uncertain", "misfit", _misfit, yields=True),
+    # Silence costs less where the sender asks nothing, so there a reply must be surer.
+    Learned("uncertain", "unasked", lambda evidence: _misfit(evidence) * (not evidence.message.ask_words), yields=True),
 )
 
 

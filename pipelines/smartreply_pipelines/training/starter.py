@@ -19,6 +19,7 @@ from smartreply.model.heads import RISKS
 from smartreply.model.kinds import with_vectors
 from smartreply.model.model import Model
 from smartreply.model.reader import FILE, GRAVE, Reader, load_reader
+from smartreply.text.ask import find_ask
 from smartreply_graph.seeds import seed_responses
 from smartreply_pipelines.training.calibration import calibrated
 from smartreply_pipelines.training.context import save_context, train_context
@@ -34,7 +35,8 @@ SILENCED = {
     "automated": 0.01,
     "no_short_reply": 0.01,
     "doubt": 0.02,
-    "misfit": 0.12,
+    "misfit": 0.03,
+    "unasked": 0.15,
 }
 """The share of answerable validation mail that each of the reader's gates may silence."""
 FIT_TO_LOSE = 0.003
@@ -72,10 +74,9 @@ def save_reader(
     )
     tensors["head.calibration"] = np.array([scaling.coef_[0, 0], scaling.intercept_[0]], np.float32)
     measures = {risk: [reading.risks[risk] for reading in readings] for risk in RISKS}
-    measures |= {
-        "doubt": [reading.doubt for reading in readings],
-        "misfit": scaling.predict_proba(logits.max(axis=1)[:, None])[:, 0],
-    }
+    misfit = scaling.predict_proba(logits.max(axis=1)[:, None])[:, 0]
+    unasked = misfit * [not find_ask(subject_and_text(mail.email)[1]) for mail in answerable]
+    measures |= {"doubt": [reading.doubt for reading in readings], "misfit": misfit, "unasked": unasked}
     limits = {name: float(np.quantile(measures[name], 1 - share)) for name, share in SILENCED.items()}
     about = json.dumps({"encoder": ENCODER, "kinds": kinds, "limits": limits})
     safetensors.numpy.save_file({k: np.ascontiguousarray(v) for k, v in tensors.items()}, FILE, {"smartreply": about})
