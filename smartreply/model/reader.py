@@ -13,6 +13,7 @@ import safetensors
 from smartreply.model.encoder import END, Encoder, encoder_folder
 from smartreply.model.heads import LATENT, OPENS, OUTSIDE, PIECES, RISKS, Heads, fit_given, heads, latent_prior, window
 from smartreply.model.layers import Layers, Weights, sigmoid, softmax
+from smartreply.text.options import whole_options
 
 FILE = Path(__file__).with_name("reader.safetensors")
 GRAVE = ("sensitive", "suspicious")
@@ -99,8 +100,7 @@ class Reader:
             is_open = tag == OPENS or (is_open and tag != OUTSIDE and place - 1 in tags) if is_first else is_open
             if is_open:
                 spans[-1][1] = word.end()
-        options = (" ".join(text[start:end].split()).strip(" ,;:") for start, end in spans)
-        return list({option.lower(): option for option in options if option}.values())
+        return whole_options(text, spans)
 
 
 @cache

@@ -9,7 +9,7 @@ from smartreply.scoring.experts import Scored
 from smartreply.selection.diversity import COUNT, enforce_polarity, omit_redundant, spread_over_acts
 from smartreply.selection.slots import filled
 
-LEAST_FIT, PLAUSIBLE = 0.15, 0.08
+LEAST_FIT, PLAUSIBLE = 0.25, 0.08
 """The fit that a reply needs; and that a no needs beside a yes, or the options that the sender names."""
 OUTSHONE = 0.03
 """A reply that scores less than this share of the first is left out, as small talk is beside a saved answer."""

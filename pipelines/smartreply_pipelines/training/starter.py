@@ -35,8 +35,8 @@ SILENCED = {
     "automated": 0.01,
     "no_short_reply": 0.01,
     "doubt": 0.02,
-    "misfit": 0.03,
-    "unasked": 0.15,
+    "misfit": 0.04,
+    "unasked": 0.2,
 }
 """The share of answerable validation mail that each of the reader's gates may silence."""
 FIT_TO_LOSE = 0.003
