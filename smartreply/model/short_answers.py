@@ -16,6 +16,8 @@ SAYING = {
     "I am": ("yes_i_am", "no_im_not"),
 }
 """The reader's kinds, by the pronoun and verb in them."""
+ECHO_FITS = 0.55
+"""How often the labels of validation mail allow a bare answer to a question that can be echoed."""
 _NONE = {kind: 0.0 for pair in (ECHOING, *SAYING.values()) for kind in pair}
 
 
@@ -26,5 +28,5 @@ def agreeing(reading: Reading, text: str) -> Reading:
     words = echo(find_ask(text), negated=False)
     if not words or words.startswith(("I ", "you ", "we ")):
         return reading
-    fit = max(reading.fit[kind] for kind in _NONE)
+    fit = max(ECHO_FITS, *(reading.fit[kind] for kind in _NONE))
     return replace(reading, fit={**reading.fit, **_NONE, **dict.fromkeys(SAYING.get(words, ECHOING), fit)})

@@ -8,6 +8,7 @@ from smartreply.model.responses import response_id
 from smartreply.scoring.experts import Scored
 from smartreply.selection.diversity import COUNT, enforce_polarity, omit_redundant, spread_over_acts
 from smartreply.selection.slots import filled
+from smartreply.text.ask import takes_no_yes
 
 LEAST_FIT, PLAUSIBLE = 0.25, 0.08
 """The fit that a reply needs; and that a no needs beside a yes, or the options that the sender names."""
@@ -28,6 +29,8 @@ def select(
             texts[one.response.id], best[one.response.meaning] = said, _saying(one, said[0])
     usable = omit_redundant(best.values())
     plausible = [one for one in usable if one.fit >= PLAUSIBLE and one.score >= OUTSHONE * usable[0].score]
+    if not message.reading.options and takes_no_yes(message.text):
+        plausible = [one for one in plausible if one.response.polarity == "neutral" or not one.response.kind]
     if offer := next((one for one in plausible if len(texts[one.response.id]) > 1), None):
         picks = [_saying(offer, text) for text in texts[offer.response.id]]
         others = [one for one in plausible if len(texts[one.response.id]) == 1]

@@ -20,7 +20,12 @@ _COURTESY = re.compile(
     r"|how(?:'s| is) it going|can you believe)\b",
     re.IGNORECASE,
 )
-_SELF_CONTAINED_WORDS = 4
+# "What do you think?" and "How about noon?" do take a yes.
+_OPEN = re.compile(
+    rf"{_OPENING}(?:what|where|when|who|which|why|how)\b(?!.*\b(?:about|not|think|say|sounds?|looks?|feel|if)\b|.*n't)",
+    re.IGNORECASE,
+)
+_SELF_CONTAINED_WORDS, _MANY = 4, 3
 
 
 def find_ask(text: str) -> str:
@@ -41,3 +46,9 @@ def questions(text: str) -> list[str]:
     """Those that are meant, and stand on their own."""
     asked = (sentence for sentence in sentences(text.replace("’", "'")) if "?" in sentence[-3:])
     return [one for one in asked if len(one.split()) >= _SELF_CONTAINED_WORDS and not _COURTESY.search(one)]
+
+
+def takes_no_yes(text: str) -> bool:
+    """It asks only what, where or how much; or so many things that a yes could be to any."""
+    asked = questions(text)
+    return len(asked) >= _MANY or (len(asked) == text.count("?") > 0 and all(map(_OPEN.match, asked)))
