@@ -15,8 +15,8 @@ from smartreply.model.responses import Response, response_id
 from smartreply.scoring.experts import Scored
 
 SHORTLIST = 10
-UNTRAINED = np.array([7.0, 2.0, 1.0, 5.0, 3.0, 3.0, 3.0, -1.0])
-"""What each column of the evidence counts without a build, as fitted on replies in public Enron mail."""
+UNTRAINED = np.array([8.9, 0.9, 1.4, 10.3, 6.6, 5.3, 4.5, -0.1])
+"""What each column of the evidence counts without a build, as fitted on 400 replies in public Enron mail."""
 
 
 class Shortlist(NamedTuple):
