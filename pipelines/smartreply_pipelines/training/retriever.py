@@ -63,7 +63,7 @@ def _towers(conversations: np.ndarray, replies: np.ndarray) -> Weights:
     left, right = (side - side.mean(axis=0) for side in (conversations, replies))
     to_left, to_right = _whitening(left), _whitening(right)
     lefts, strengths, rights = np.linalg.svd(to_left.T @ (left.T @ right / len(left)) @ to_right, full_matrices=False)
-    weights = {}
+    weights: dict[str, np.ndarray] = {}
     for name, side, axes in ("conversation", conversations, to_left @ lefts), ("reply", replies, to_right @ rights.T):
         kernel = (axes * strengths)[:, :POINT]
         weights |= {f"retriever.{name}.kernel": kernel, f"retriever.{name}.bias": -side.mean(axis=0) @ kernel}
