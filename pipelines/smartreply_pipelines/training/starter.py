@@ -31,7 +31,7 @@ from smartreply_pipelines.training.reader import fine_tune
 
 SILENCED = {
     "sensitive": 0.008,
-    "suspicious": 0.003,
+    "suspicious": 0.002,
     "automated": 0.01,
     "no_short_reply": 0.01,
     "doubt": 0.02,
