@@ -47,7 +47,7 @@ def test_explain_shows_text_gates_and_scores_without_raw_control_characters(cli)
         f"Café\x1b[2J. {MEETING}",
         env=os.environ | {"PYTHONIOENCODING": "ascii"},
     )
-    assert all(part in shown.stdout for part in (f"Ask: {MEETING}", "sensitive", "trigger score", "lstm"))
+    assert all(part in shown.stdout for part in (f"Ask: {MEETING}", "sensitive", "untriggered", "[attend_yes]"))
     assert "\x1b" not in shown.stdout
 
 

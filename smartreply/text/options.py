@@ -7,7 +7,7 @@ from smartreply.text.negation import is_negated
 
 # Up to the end of a word, and past any word that cannot end a phrase.
 _OPEN_END = r"(?:an?|the|at|on|of|in|by|to|and|after|before|next|this)"
-_WORD = r"[^\s,;?!.()]+(?:[.,][^\s,;?!.()]+)*"
+_WORD = r"[^\s,;?!.()]+(?:[.,][^\s,;?!.()]+)*(?:(?<=[ap]\.m)\.)?"
 _OPTION = re.compile(rf"(?:{_OPEN_END} +)*{_WORD}", re.IGNORECASE)
 _LAST_OPTION = re.compile(rf",? or (?!so\b|not\b)({_WORD}(?: {_WORD}){{0,2}})\?", re.IGNORECASE)
 _EXCEPT = re.compile(r"\b(?:(?:any|every)\w*(?: \w+){0,3},? but|except|other than|apart from|besides)\b", re.IGNORECASE)
@@ -33,7 +33,8 @@ def whole_options(text: str, spans: Sequence[Sequence[int]]) -> list[str]:
     if len({zone.lower() for start, end in whole for zone in _ZONE.findall(text[start : end + 20])[:1]}) > 1:
         return []
     offered = (text[start:end] for start, end in whole if not _is_ruled_out(text, start))
-    options = (" ".join(option.split()).strip(" ,;:") for option in offered)
+    bare = (" ".join(option.split()).strip(" ,;:-*•") for option in offered)
+    options = (option + ")" * (option.count("(") - option.count(")")) for option in bare)
     return list({option.lower(): option for option in options if option}.values())
 
 

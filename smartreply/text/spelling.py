@@ -9,6 +9,7 @@ _WORD = re.compile(r"\b[a-z]{5,24}\b", re.IGNORECASE)
 class Speller:
     def __init__(self, texts: Iterable[str]) -> None:
         self._words = {word.lower() for text in texts for word in _WORD.findall(text)}
+        self._words |= {word.removesuffix("s") for word in self._words}
         self._by_stub = {stub: word for word in sorted(self._words) for stub in _stubs(word)}
 
     def mended(self, text: str, is_word: Callable[[str], bool]) -> str:

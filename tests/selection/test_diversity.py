@@ -30,9 +30,10 @@ def test_any_ranking_gives_different_intents_no_placeholder_and_a_no_beside_a_ye
     usable, replies = [SEEDS[text] for text in fits if "{" not in text], chosen(fits)
     assert set(replies) <= set(usable)
     assert len(replies) == len({reply.intent for reply in replies}) == min(3, len({reply.intent for reply in usable}))
+    sides = ["positive" if reply.act in ("commit", "done") else reply.polarity for reply in replies]  # "Will do."
     for leading, other in (("positive", "negative"), ("negative", "positive")):
-        if leading in [reply.polarity for reply in replies[:2]] and any(reply.polarity == other for reply in usable):
-            assert other in [reply.polarity for reply in replies]
+        if leading in sides[:2] and any(reply.polarity == other for reply in usable):
+            assert other in sides
 
 
 def test_a_place_stays_empty_unless_forced():

@@ -13,6 +13,7 @@ from smartreply.text.options import whole_options
         ("[June 3 at] 9:30 or [at] [5].", ["June 3 at 9:30", "at 5"]),
         ("In [oak] or walnut veneer?", ["oak", "walnut veneer"]),
         ("Does [noon] or so suit?", ["noon"]),
+        ("- [9 a.m].\n- [Sunday (late])", ["9 a.m.", "Sunday (late)"]),
         ("Pick any colour except [red] or [pink].", []),
         ("Every evening but [Sunday] suits us.", []),
         ("We can't do [May], but [June] is open.", ["June"]),

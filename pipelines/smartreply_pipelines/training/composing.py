@@ -18,8 +18,8 @@ Item = TypeVar("Item")
 MISTAKEN = 0.1
 """How often an ask is given as the user's, as it is when a quote names nobody."""
 _REQUEST = re.compile(r"(?:(?:can|could|would|will) (?:you|u)(?: please| pls)?|please) ([^.?!\n]{8,90})[.?]?", re.I)
-_OFFERS = ("Shall I {}?", "Should I {}?", "Want me to {}?", "Do you want me to {}?", "Would you like me to {}?")
-_OFFERS += ("I can {} if you like.", "I could {}, if that helps.", "Happy to {}. Let me know.")
+_OFFERS = ["Shall I {}?", "Should I {}?", "Want me to {}?", "Do you want me to {}?", "Would you like me to {}?"]
+_OFFERS += ["I can {} if you like.", "I could {}, if that helps.", "Happy to {}. Let me know."]
 _TURNED = {"me": "you", "us": "you", "i": "you", "my": "your", "our": "your", "your": "my", "you": "I"}
 _DEEDS = ("will_", "attached", "sent", "done", "fixed", "paid", "signed", "access_given")
 
@@ -28,7 +28,7 @@ def composed(mails: Sequence[LabelledMail], count: int, random: np.random.Genera
     """Five threads `count` times. In four, the end of a written thread follows another ask, and takes its labels."""
 
     def draw(items: Sequence[Item]) -> Item:
-        return items[random.integers(len(items))]
+        return items[int(random.integers(len(items)))]
 
     def some(items: Sequence[Item], most: int) -> list[Item]:
         return [items[row] for row in random.permutation(len(items))[:most]]

@@ -23,7 +23,7 @@ EPOCHS, BATCH, RATE = 6, 64, 3e-3
 COMPOSED, REAL = 3_000, 1_200
 """Real threads teach it to leave ordinary replies alone."""
 EACH_FIT = 0.3
-SILENCED = 0.01
+SILENCED = 0.02
 """The share of answerable validation mail with a thread that its earlier turns may silence."""
 
 
