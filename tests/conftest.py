@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ from smartreply_pipelines.training.corpus import written_mail
 
 for variable in ("SMARTREPLY_MODEL", "SMARTREPLY_PROFILE", "SMARTREPLY_TOKEN"):
     os.environ.pop(variable, None)
+# A shell's background job starts with Ctrl-C ignored, and so would every command that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

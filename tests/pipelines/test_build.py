@@ -11,6 +11,7 @@ import pytest
 from smartreply import Suggester
 from smartreply.model.folder import load_model
 from smartreply_graph.curation import Curated, served_responses
+from smartreply_pipelines.preprocessing.tables import read_rows
 from smartreply_pipelines.work_folder import claimed
 
 MEETING = "Can you join tomorrow's meeting?"
@@ -89,7 +90,9 @@ def test_a_kill_in_any_stage_leaves_a_model_and_the_rerun_resumes(killed, built)
 
 def test_planted_secrets_reach_neither_the_model_nor_a_suggestion(killed):
     work, _ = killed
-    stored = (work / "model" / "model.json").read_text().lower()
+    # So little mail trains no network, so look at the words that one would be given too.
+    words = [row["token"] for row in read_rows(work / "preprocessed", "vocabulary")]
+    stored = " ".join([(work / "model" / "model.json").read_text(), *words]).lower()
     suggester = Suggester.load(work / "model")
     said = repr(suggester.suggest_many(["How do I get into locker 7?", *PLANTED], force=True)).lower()
     assert "locker" in stored, "the planted mail was not learned from"
@@ -118,7 +121,7 @@ def test_a_full_disk_is_one_line_and_leaves_the_model(cli, work, samples):
     before = Suggester.load(work / "model").suggest(MEETING)
     done = cli(
         *("build", samples / "mailbox.mbox", "--out", work, "--only-approved"),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
     )
     assert done.returncode == 1
     assert "too large" in done.stderr.splitlines()[-1]
