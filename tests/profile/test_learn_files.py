@@ -114,3 +114,17 @@ def test_a_mailbox_is_paired_and_gives_drafts_in_the_users_voice(cli, tmp_path):
         first = suggester.suggest(Email("Can you join tomorrow's meeting?", sender=sender)).suggestions[0]
         assert first.draft == f"{greeting}\n\n{first.text}\n\nCheers, WH"
     assert b"Maria" not in (tmp_path / "me.db").read_bytes()
+
+
+def test_an_answer_learned_from_five_questions_is_offered_for_a_sixth_in_other_words(tmp_path):
+    desk, answer = Suggester.load(profile=tmp_path / "desk.db"), "They are all under Account, then Billing, as PDFs."
+    for question in (
+        "Where can I find my invoice?",
+        "How do I download last month's invoice?",
+        "I need a copy of my invoice.",
+        "Can't locate the invoice for my order",
+        "Is there a page with my past invoices?",
+    ):
+        desk.learn(question, answer)
+    assert answer in [one.text for one in desk.suggest("Where do you keep my old bills and receipts?").suggestions]
+    assert answer not in [one.text for one in desk.suggest("Where do you keep the spare chairs?").suggestions]
