@@ -8,11 +8,12 @@ import numpy as np
 
 from smartreply.candidates.encoded import REMEMBERED, Conversation, Voice, pieces_of, unit, voice_of
 from smartreply.mail.email import Email
+from smartreply.model.encoder import VOCABULARY
 from smartreply.model.folder import load_starter
 from smartreply.model.matching import Match, Matcher, opener
 
-VOCABULARY, FIRST_WORD = 30_522, 1_996
-"""Of the encoder's word pieces. From FIRST_WORD on they stand in order of frequency."""
+FIRST_WORD = 1_996
+"""From this one on, the encoder's word pieces stand in order of frequency."""
 USUAL_RARITY = np.square(np.log1p(np.maximum(np.arange(VOCABULARY) - FIRST_WORD, 1)) / np.log(VOCABULARY), dtype="f4")
 """From 0 to 1, by Zipf's law. A build counts its own."""
 REPEATS = 0.9

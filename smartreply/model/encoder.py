@@ -19,7 +19,7 @@ from smartreply.model.download import NETWORK, TOKENIZER, download
 from smartreply.model.layers import DIMENSION
 
 MAX_PIECES = 126
-START, END = 101, 102
+START, END, VOCABULARY = 101, 102, 30_522
 
 
 class Encoder:

@@ -21,6 +21,7 @@ from smartreply.errors import SmartReplyError
 from smartreply.model.download import REPOSITORY, REVISION
 from smartreply.model.format1 import from_format_1
 from smartreply.model.kinds import with_kinds, with_vectors
+from smartreply.model.layers import Weights
 from smartreply.model.model import Calibration, Model, Preference, Trained
 from smartreply.model.responses import Response, response_id
 from smartreply.model.vocabulary import Vocabulary
@@ -51,6 +52,11 @@ def load_model(folder: Path) -> Model:
                     raise
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise SmartReplyError(f"the model in {folder} is damaged ({error}); build or copy it again") from error
+
+
+def as_stored(weights: Weights) -> dict[str, np.ndarray]:
+    """Rounded as a model folder holds them, so that saving changes no answer."""
+    return {name: values.astype(np.float16).astype(np.float32) for name, values in weights.items()}
 
 
 def save_model(model: Model, folder: Path) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from smartreply.model.dual_encoder import message_points, reply_points
 from smartreply.model.features import Features, featurize, padded
+from smartreply.model.folder import as_stored
 from smartreply.model.layers import Layers, Tensor, log_softmax, sigmoid
 from smartreply.model.lstm import Decoder
 from smartreply.model.model import Preference, Trained
@@ -51,10 +52,7 @@ def train_preference(
         "responses.points": reply_points(layers, losses.vectors, losses.labels),
         "responses.generic": losses.decoder(layers, blank).score(losses.spellings),
     }
-    # Rounded as the model folder will, so that saving changes no answer.
-    stored = {
-        key: values.astype(np.float16).astype(np.float32) for key, values in {**of_responses, **layers.weights}.items()
-    }
+    stored = as_stored({**of_responses, **layers.weights})
     return replace(
         untrained, weights={k: v for k, v in stored.items() if not k.startswith(("dual.reply", "dual.labels"))}
     ), history

@@ -8,10 +8,10 @@ import numpy as np
 
 from smartreply.candidates.encoded import Conversation, Voice, conversation_of, pieces_of, spoken, voice_of
 from smartreply.candidates.esim import PROJECTED, Side, match_scores, side, stacked
-from smartreply.candidates.evidence import VOCABULARY
 from smartreply.candidates.ranker import UNTRAINED, Ranker
 from smartreply.mail.email import Turn
-from smartreply.model.encoder import MAX_PIECES
+from smartreply.model.encoder import MAX_PIECES, VOCABULARY
+from smartreply.model.folder import as_stored
 from smartreply.model.layers import Layers, Tensor, Weights, log_softmax
 from smartreply.terminal import note
 from smartreply_pipelines.evaluation.verdict import Comparison, paired
@@ -64,9 +64,11 @@ def train_networks(pairs: Sequence[Row], words: Sequence[str], seed: int) -> Wei
     kernel = principal_axes(states, PROJECTED)
     kernel /= (states @ kernel).std(axis=0).mean()
     rarity = _rarity([text for pair in pieces for text in (pair[0], pair[-1])], words)
-    shared = _rounded({"rarity": rarity, "projection.kernel": kernel, "projection.bias": -states.mean(axis=0) @ kernel})
+    shared = as_stored(
+        {"rarity": rarity, "projection.kernel": kernel, "projection.bias": -states.mean(axis=0) @ kernel}
+    )
     retriever = train_retriever(pieces, texts, shared["rarity"], seed)
-    return _rounded({**shared, **retriever, **_train_matcher(sample, shared, seed)})
+    return as_stored({**shared, **retriever, **_train_matcher(sample, shared, seed)})
 
 
 def fused(weights: Weights, trials: Sequence[Trial]) -> tuple[Weights, Comparison]:
@@ -77,7 +79,7 @@ def fused(weights: Weights, trials: Sequence[Trial]) -> tuple[Weights, Compariso
     (first, second), start = np.array_split(found, 2), np.r_[UNTRAINED, 0, 0]
     scores = np.concatenate([first @ fit_weights(second, start), second @ fit_weights(first, start)])
     fusion = {"fusion.retrieved": fit_weights(found[..., :-1], start[:-1]), "fusion.matched": fit_weights(found, start)}
-    return {**weights, **_rounded(fusion)}, paired(hits(scores), hits(untrained @ UNTRAINED))
+    return {**weights, **as_stored(fusion)}, paired(hits(scores), hits(untrained @ UNTRAINED))
 
 
 def _train_matcher(sample: Sequence[tuple[Conversation, Voice]], shared: Weights, seed: int) -> Weights:
@@ -108,8 +110,3 @@ def _rarity(texts: Sequence[Sequence[int]], words: Sequence[str]) -> np.ndarray:
     rarity, common = np.ones(VOCABULARY), [pieces[0] for pieces in spelt if len(pieces) == 1]
     rarity[common] = 1 - np.log(np.maximum(counts[common], 1)) / np.log(len(texts))
     return rarity
-
-
-def _rounded(weights: Weights) -> Weights:
-    """As the model folder will, so that saving changes no answer."""
-    return {name: values.astype(np.float16).astype(np.float32) for name, values in weights.items()}

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from smartreply.message import subject_and_text
-from smartreply.model.encoder import load_encoder
+from smartreply.model.encoder import VOCABULARY, load_encoder
 from smartreply.model.folder import ENCODER, STARTER, save_model
 from smartreply.model.heads import RISKS
 from smartreply.model.kinds import with_vectors
@@ -40,7 +40,7 @@ SILENCED = {
 }
 """The share of answerable validation mail that each of the reader's gates may silence."""
 FIT_TO_LOSE = 0.003
-MOST_EXAMPLES, LEAST_MAILS_PER_WORD, VOCABULARY = 6_000, 5, 30_522
+MOST_EXAMPLES, LEAST_MAILS_PER_WORD = 6_000, 5
 
 
 def remake(enron: Path, keep_reader: bool = False, seed: int = 0) -> None:
