@@ -1,6 +1,6 @@
 """What the networks are written in. Serving runs them on NumPy; training swaps in Keras's operations and variables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,10 +26,17 @@ class Layers:
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
+        self._derived: dict[str, Tensor] = {}
 
     def weight(self, name: str, shape: Sequence[int], initializer: str = "glorot_uniform") -> Tensor:
         """The shape and the initializer matter only to training, which makes the weight on first use."""
         return self.weights[name]
+
+    def derived(self, name: str, make: Callable[[], Tensor]) -> Tensor:
+        """What hangs on the weights alone is worked out once, unless they are being trained."""
+        if name not in self._derived:
+            self._derived[name] = make()
+        return self._derived[name]
 
     def dropout(self, values: Tensor, rate: float) -> Tensor:
         return values

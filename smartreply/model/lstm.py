@@ -28,18 +28,19 @@ class Decoder:
         summary = ops.tanh(layers.dense("lstm.summary", layers.dropout(features.dense, 0.3), SUMMARY))
         state = State(*(ops.zeros((features.opening.shape[0], size), "float32") for size in (OUTPUT, MEMORY)))
         embedded = layers.dropout(layers.embed("lstm.words", features.opening, (words, EMBEDDING)), 0.25)
+        # The padding comes first, and gates of zero leave a state of zero as it is.
         gates = layers.dense("lstm.encoder_gates", embedded, 4 * MEMORY)
+        gates = ops.where(features.opening[..., None] != PADDING, gates, 0)
         for place in range(features.opening.shape[1]):
-            is_word, after = features.opening[:, place, None] != PADDING, self._step("encoder", gates[:, place], state)
-            state = State(*(ops.where(is_word, new, old) for new, old in zip(after, state, strict=True)))
+            state = self._step("encoder", gates[:, place], state)
         context = layers.dropout(ops.concatenate([summary, state.output], axis=1), 0.25)
         self.start, self._context = state, layers.dense("lstm.context", context, 4 * MEMORY)
+        self._word_gates = layers.derived("lstm.word_gates", self._gates_of_every_word)
 
     def advance(self, state: State, words: Tensor) -> tuple[State, Tensor]:
         """Feed each row a word. Gives the log-probabilities [rows, vocabulary] of the next."""
         layers = self._layers
-        embedded = layers.embed("lstm.reply_words", words, (self._reply_words, EMBEDDING))
-        state = self._step("decoder", layers.dense("lstm.decoder_gates", embedded, 4 * MEMORY) + self._context, state)
+        state = self._step("decoder", layers.ops.take(self._word_gates, words, axis=0) + self._context, state)
         return state, log_softmax(layers.dense("lstm.next_word", state.output, self._reply_words), layers.ops)
 
     def score(self, replies: Tensor) -> Tensor:
@@ -50,6 +51,10 @@ class Decoder:
             words = replies[:, place]
             total += ops.where(words != PADDING, ops.take_along_axis(log_probabilities, words[:, None], 1)[:, 0], 0)
         return total
+
+    def _gates_of_every_word(self) -> Tensor:
+        embedded = self._layers.embed("lstm.reply_words", np.arange(self._reply_words), (self._reply_words, EMBEDDING))
+        return self._layers.dense("lstm.decoder_gates", embedded, 4 * MEMORY)
 
     def _step(self, cell: str, gates: Tensor, state: State) -> State:
         layers, ops = self._layers, self._layers.ops

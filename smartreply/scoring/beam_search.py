@@ -1,4 +1,4 @@
-"""Beam search along the trie: its cost is width × length, whatever the size of the response set."""
+"""Beam search along the trie: the decoder's work is width × length, whatever the size of the response set."""
 
 from collections.abc import Collection, Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from smartreply.model.lstm import Decoder
 from smartreply.model.vocabulary import BOUNDARY
-from smartreply.scoring.trie import Trie
+from smartreply.scoring.trie import ROOT, Trie
 
 WIDTH = 8
 
@@ -22,20 +22,16 @@ def beam_search(
 
     `energy` is added to the score of each word of the vocabulary.
     """
-    allowed, wanted = np.array([trie.paths(group) for group in groups]), {n for group in groups for n in group}
-    found: dict[int, float] = {}
-    beams, nodes, scores = np.arange(len(groups)), np.zeros(len(groups), int), np.zeros(len(groups), np.float32)
-    state = decoder.start.take(nodes)
-    while len(nodes):
-        state, log_probabilities = decoder.advance(state, trie.words[nodes])
-        log_probabilities = log_probabilities + energy
-        for node, score in zip(nodes.tolist(), (scores + log_probabilities[:, BOUNDARY]).tolist(), strict=True):
-            found |= {number: score for number in trie.endings.get(node, ()) if number in wanted}
-        children, parents = trie.children(nodes)
-        is_allowed = allowed[beams[parents], children]
-        children, parents = children[is_allowed], parents[is_allowed]
-        scores, beams = scores[parents] + log_probabilities[parents, trie.words[children]], beams[parents]
-        order = np.lexsort((-scores, beams))
-        kept = order[np.arange(len(order)) - np.searchsorted(beams[order], beams[order]) < width]
-        beams, nodes, scores, state = beams[kept], children[kept], scores[kept], state.take(parents[kept])
-    return found
+    branches, ended, state = [*map(trie.branches, groups)], {}, decoder.start
+    # A hypothesis is its score, its node, its group, and the row of the state that it continues.
+    hypotheses = [(0.0, ROOT, group, 0) for group in range(len(groups))]
+    while hypotheses:
+        rows, words = np.array([(row, trie.words[node]) for _, node, _, row in hypotheses]).T
+        state, log_probabilities = decoder.advance(state.take(rows), words)
+        of_next, beams = (log_probabilities + energy).item, [list[tuple[float, int, int, int]]() for _ in groups]
+        for row, (score, node, group, _) in enumerate(hypotheses):
+            ended[node] = score + of_next(row, BOUNDARY)
+            for child in branches[group][node]:
+                beams[group].append((score + of_next(row, trie.words[child]), child, group, row))
+        hypotheses = [hypothesis for beam in beams for hypothesis in sorted(beam, reverse=True)[:width]]
+    return {number: ended[trie.ends[number]] for group in groups for number in group if trie.ends[number] in ended}

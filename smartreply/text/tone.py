@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from typing import Literal, get_args
 
 from smartreply.text.tokens import tokenize
@@ -15,10 +16,11 @@ def register(greeting: str, text: str, closing: str) -> str:
     """The tone that most of the marks point to, or "" if none leads."""
     words = " ".join(tokenize(f"{greeting}\n{text[:2_000]}\n{closing}"))
     frame = " ".join(tokenize(f"{greeting}\n{closing}"))
-    counts = Counter({tone: _count(tone, words) + _count(f"{tone}_frame", frame) for tone in TONES})
+    counts = Counter({tone: len(_marks(tone).findall(words) + _marks(f"{tone}_frame").findall(frame)) for tone in TONES})
     (first, most), (_, second) = counts.most_common(2)
     return first if most > second else ""
 
 
-def _count(name: str, words: str) -> int:
-    return len(re.findall(rf"(?<!\S)(?:{'|'.join(sorted(word_list(name, 'tones'))).replace('_', ' ')})(?!\S)", words))
+@cache
+def _marks(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{'|'.join(sorted(word_list(name, 'tones'))).replace('_', ' ')})(?!\S)")

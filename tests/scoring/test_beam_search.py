@@ -10,7 +10,7 @@ from smartreply.model.reader import load_reader
 from smartreply.model.vocabulary import BOUNDARY
 from smartreply.scoring.beam_search import beam_search
 from smartreply.scoring.networks import starter_networks
-from smartreply.scoring.trie import Trie
+from smartreply.scoring.trie import ROOT, Trie
 
 spellings = st.lists(st.lists(st.integers(3, 8), max_size=5), min_size=1, max_size=25)
 
@@ -29,16 +29,15 @@ def decoder():
 
 
 @settings(derandomize=True, deadline=None)
-@given(spellings)
-def test_walking_the_trie_spells_exactly_the_responses(replies):
-    trie, spelt = Trie(replies), {}
-    nodes, prefixes = np.array([0]), [[]]
-    while len(nodes):
-        for node, prefix in zip(nodes, prefixes, strict=True):
-            spelt |= dict.fromkeys(trie.endings.get(node, ()), prefix)
-        nodes, parents = trie.children(nodes)
-        prefixes = [[*prefixes[parent], trie.words[node]] for node, parent in zip(nodes, parents, strict=True)]
-    assert spelt == dict(enumerate(replies))
+@given(spellings, st.integers(1, 3))
+def test_the_branches_to_some_responses_spell_exactly_their_prefixes(replies, step):
+    trie, numbers = Trie(replies), range(0, len(replies), step)
+    branches, walked = trie.branches(numbers), [(ROOT, ())]
+    for node, prefix in walked:
+        walked.extend((child, (*prefix, trie.words[child])) for child in branches[node])
+    prefixes = {tuple(replies[number][:length]) for number in numbers for length in range(6)}
+    assert sorted(prefix for _, prefix in walked) == sorted(prefixes)
+    assert all(dict(walked)[trie.ends[number]] == tuple(replies[number]) for number in numbers)
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)

@@ -39,6 +39,9 @@ class Trainable(Layers):
             self.variables[name] = keras.Variable(values)
         return self.variables[name].value
 
+    def derived(self, name: str, make: Callable[[], Tensor]) -> Tensor:
+        return make()
+
     def times(self, rows: Tensor, matrix: Tensor) -> Tensor:
         return rows @ matrix
 
