@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -19,6 +19,8 @@ FILE = Path(__file__).with_name("reader.safetensors")
 GRAVE = ("sensitive", "suspicious")
 """One sentence anywhere in a mail can bring these, so they are also sought in its middle."""
 OVERLAP, MOST_WINDOWS = 24, 8
+STOPS = frozenset([999, 1012, 1029])
+"""The word pieces ! . and ?"""
 DRAWS = 16
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+|\S")
 
@@ -73,10 +75,8 @@ class Reader:
         unread = long_title + [
             piece for start, end in gaps for piece in pieces[start - OVERLAP // 2 : end + OVERLAP // 2]
         ]
-        size = PIECES - 1
-        windows = [unread[at : at + size] for at in range(0, max(len(unread) - OVERLAP, bool(unread)), size - OVERLAP)]
         gravity = self._layers.weights["head.gravity"]
-        return sorted(windows, key=lambda pieces: -gravity[pieces].max())
+        return sorted(windows_over(unread), key=lambda pieces: -gravity[pieces].max())
 
     def _doubt(self, out: Heads) -> float:
         """After Wang et al. (2019): draw the latent several times, and see whether the answers agree."""
@@ -108,6 +108,17 @@ def load_reader() -> Reader:
     with safetensors.safe_open(FILE, "numpy") as file:
         about = json.loads(file.metadata()["smartreply"])
         return Reader({name: file.get_tensor(name) for name in file.offset_keys()}, about["kinds"], about["limits"])
+
+
+def windows_over(pieces: list[int], size: int = PIECES - 1) -> Iterator[list[int]]:
+    """They part at the end of a sentence, and overlap only where none is near."""
+    start = 0
+    while (end := start + size) < len(pieces):
+        stop = next((at for at in range(end, end - OVERLAP, -1) if pieces[at - 1] in STOPS), None)
+        yield pieces[start : stop or end]
+        start = stop or end - OVERLAP
+    if pieces:
+        yield pieces[start:]
 
 
 def _entropy(distributions: np.ndarray) -> np.ndarray:

@@ -16,7 +16,9 @@ def register(greeting: str, text: str, closing: str) -> str:
     """The tone that most of the marks point to, or "" if none leads."""
     words = " ".join(tokenize(f"{greeting}\n{text[:2_000]}\n{closing}"))
     frame = " ".join(tokenize(f"{greeting}\n{closing}"))
-    counts = Counter({tone: len(_marks(tone).findall(words) + _marks(f"{tone}_frame").findall(frame)) for tone in TONES})
+    counts = Counter(
+        {tone: len(_marks(tone).findall(words) + _marks(f"{tone}_frame").findall(frame)) for tone in TONES}
+    )
     (first, most), (_, second) = counts.most_common(2)
     return first if most > second else ""
 
