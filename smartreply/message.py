@@ -83,5 +83,5 @@ def read(
     tone = tone or usual_tone or register(email.extraction.greeting, start, email.extraction.closing)
     reading, turns = agreeing(reader.read(subject, text, windows), start), turns_before(email, me)
     if turns:
-        reading = load_thread_reader().in_thread(reading, text, turns)
+        reading = load_thread_reader().in_thread(reading, text, turns, windows)
     return Message(email, start, reading, words, ask_words, signals or Signals(), tone, turns)

@@ -27,11 +27,11 @@ class ThreadReader:
         # By digest, so that no whole text stays in memory.
         self._kept: Callable[[bytes], dict[int, Reading]] = lru_cache(REMEMBERED)(lambda digest: {})
 
-    def in_thread(self, reading: Reading, text: str, turns: Sequence[Turn]) -> Reading:
+    def in_thread(self, reading: Reading, text: str, turns: Sequence[Turn], windows: int = 1) -> Reading:
         """The newest message's reading, with the fit, doubt, risks and options of what a reply would answer."""
         if not (leaned_on := near(text, turns)):
             return reading
-        readings = [*self._readings(turns, len(leaned_on)), reading]
+        readings = [*self._readings(turns, len(leaned_on), min(windows, 1)), reading]
         mine = [*(turn.mine for turn in leaned_on), False]
         context = in_context(self._layers, as_turns(readings, mine))
         shares = context.shares[0, -len(readings) :]
@@ -51,10 +51,10 @@ class ThreadReader:
     def gravest(self, turns: Sequence[Turn]) -> float:
         return max((reading.risks["sensitive"] for reading in self._readings(turns, len(turns))), default=0)
 
-    def _readings(self, turns: Sequence[Turn], count: int) -> list[Reading]:
+    def _readings(self, turns: Sequence[Turn], count: int, windows: int = 1) -> list[Reading]:
         """Of the last turns. One pass a turn, and one more if the turn with the gravest word is long."""
         gravest = max(turns, key=lambda turn: self._reader.gravity(turn.body), default=None)
-        return [self._read(turn.body, windows=int(turn is gravest)) for turn in turns[len(turns) - count :]]
+        return [self._read(turn.body, windows * (turn is gravest)) for turn in turns[len(turns) - count :]]
 
     def _read(self, text: str, windows: int) -> Reading:
         kept = self._kept(hashlib.sha256(text.encode()).digest())

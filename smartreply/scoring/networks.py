@@ -41,7 +41,10 @@ class Networks:
     def consult(self, message: Message, meanings: Collection[str]) -> Opinion:
         if not self._keys:
             return Opinion()
-        chances = self.chances(message, meanings)
+        # A build puts one message to the starter twice: beside its own networks, and alone.
+        chances = message.once(
+            (self, message.signals, message.tone, *meanings), lambda: self.chances(message, meanings)
+        )
         is_told = chances > NEGLIGIBLE
         is_told[[number for meaning in meanings for number in self._numbers.get(meaning, ())]] = True
         told = zip(np.flatnonzero(is_told).tolist(), chances[is_told].tolist(), strict=True)

@@ -73,7 +73,9 @@ def test_encoding_gives_the_examples_of_the_local_runner(flink, starter, tmp_pat
 
     def run(beam_args):
         examples = encoding.encode(rows, starter.responses, {}, str(tmp_path / "scratch"), beam_args)
-        found.append([(one.message.reading, one.message.vector().tolist(), one.shares.tolist()) for one in examples])
+        found.append(
+            [(one.message.reading, one.message.reading.state.tolist(), one.shares.tolist()) for one in examples]
+        )
 
     run(())
     run_on(flink, run, tmp_path, "scratch/*.examples")

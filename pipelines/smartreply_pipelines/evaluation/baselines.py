@@ -12,21 +12,21 @@ from smartreply.model.vocabulary import BOUNDARY
 from smartreply.text.tokens import tokenize
 
 
-def tf_idf(longest_gram: int = 1) -> TfidfVectorizer:
+def tf_idf(longest_gram: int = 1, most_grams: int = 20_000) -> TfidfVectorizer:
     return TfidfVectorizer(
         tokenizer=lambda text: tokenize(text) or ["<nothing>"],
         token_pattern=None,
         ngram_range=(1, longest_gram),
         sublinear_tf=True,
-        max_features=20_000,
+        max_features=most_grams,
     )
 
 
 def bag_of_words(messages: Sequence[str], responses: Sequence[int], tests: Sequence[str], size: int) -> np.ndarray:
-    """Chances [tests, size] from a multiclass logistic regression on unigrams and bigrams."""
+    """Chances [tests, size] from a multiclass logistic regression on the commonest unigrams and bigrams."""
     chances = np.zeros((len(tests), size))
     if len(set(responses)) > 1 and tests:
-        classifier = make_pipeline(tf_idf(2), LogisticRegression(C=10, max_iter=60)).fit(messages, responses)
+        classifier = make_pipeline(tf_idf(2, 4_000), LogisticRegression(C=10, max_iter=60)).fit(messages, responses)
         chances[:, classifier.classes_] = classifier.predict_proba(tests)
     return chances
 

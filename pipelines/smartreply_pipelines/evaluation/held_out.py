@@ -15,7 +15,7 @@ from smartreply.scoring.networks import Networks, starter_networks
 from smartreply.suggester import Suggester
 from smartreply.text.tokens import normalize
 from smartreply_pipelines.evaluation.verdict import real_response
-from smartreply_pipelines.training.examples import real_examples
+from smartreply_pipelines.training.examples import on_every_core, real_examples
 from smartreply_pipelines.training.sampling import sampled_rows
 
 MODEL, STARTER = "this model", "starter"
@@ -32,7 +32,7 @@ class HeldOut:
         self.pairs = [example for example in self.examples if example.short]
         self.openers = [opener(row["reply"]) for row in self.rows]
         self.real = [real_response(pair, model.responses) for pair in self.pairs]
-        self.explanations = [self.suggester.answer(pair.message, force=True) for pair in self.pairs]
+        self.explanations = on_every_core(lambda pair: self.suggester.answer(pair.message, force=True), self.pairs)
 
     @cached_property
     def suggestions(self) -> dict[str, list[list[Suggestion]]]:

@@ -1,11 +1,11 @@
 """How well replies are scored and searched."""
 
+import sys
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smartreply.model.features import padded
 from smartreply.model.lstm import Decoder
 from smartreply.model.vocabulary import BOUNDARY
 from smartreply.scoring.beam_search import beam_search
@@ -15,6 +15,8 @@ from smartreply_pipelines.evaluation.held_out import HeldOut
 from smartreply_pipelines.training.examples import Example
 
 WIDTHS = (1, 2, 4, 8, 16, 32)
+EVERY = sys.maxsize
+"""A beam this wide drops nothing, and unlike scoring reply by reply, it works out a shared start once."""
 MOST_SEARCHED, LONGEST = 100, 12
 
 
@@ -25,7 +27,7 @@ def ranking_figures(test: HeldOut) -> Iterator[Figure]:
     truth, shape = np.array([pair.numbers[0] for pair in pairs], int), (len(pairs), len(ids))
     known = [pair for pair in test.training_pairs if pair["response"] >= 0]
     messages, responses = [pair["message"] for pair in known], [pair["response"] for pair in known]
-    trained, spellings = [one.id for one in test.networks.preference.responses], _spellings(test)
+    trained = [one.id for one in test.networks.preference.responses]
 
     def in_order(scores: Mapping[str, float]) -> list[float]:
         return [scores.get(id, -np.inf) for id in ids]
@@ -37,7 +39,7 @@ def ranking_figures(test: HeldOut) -> Iterator[Figure]:
     systems: dict[str, ArrayLike] = {
         "both networks": [by_network(networks.chances(pair.message, pair.message.reading.fit)) for pair in pairs],
         "dual encoder alone": [by_network(networks.search(networks.features(pair.message), ())[0]) for pair in pairs],
-        "LSTM alone": [by_network(_decoder(test, pair).score(spellings)) for pair in pairs],
+        "LSTM alone": [by_network(_searched(test, _decoder(test, pair), EVERY)) for pair in pairs],
         "bag of words": bag_of_words(messages, responses, [test.rows[row]["anonymized"] for row in rows], shape[1]),
         "frequency": np.tile(np.bincount(np.array(responses, dtype=int), minlength=shape[1]), (shape[0], 1)),
         "random": np.zeros(shape),
@@ -74,13 +76,11 @@ def perplexity_figures(test: HeldOut) -> Iterator[Figure]:
 def beam_figures(test: HeldOut) -> Iterator[Figure]:
     """How often the beam's best is the best of exhaustive scoring."""
     agreed: dict[int, list[bool]] = {width: [] for width in WIDTHS}
-    spellings = _spellings(test)
     for pair in test.pairs[:MOST_SEARCHED]:
         decoder = _decoder(test, pair)
-        best = decoder.score(spellings).max()
+        best = max(_searched(test, decoder, EVERY))
         for width in WIDTHS:
-            found = beam_search(decoder, test.networks.trie, [range(len(spellings))], width)
-            agreed[width].append(max(found.values()) > best - 1e-3)
+            agreed[width].append(max(_searched(test, decoder, width)) > best - 1e-3)
     yield from (figure("agreement", f"width {width}", marks) for width, marks in agreed.items())
 
 
@@ -88,7 +88,7 @@ def _decoder(test: HeldOut, pair: Example) -> Decoder:
     return test.networks.decoder(test.networks.features(pair.message))
 
 
-def _spellings(test: HeldOut) -> np.ndarray:
-    trained = test.networks.preference.responses
-    longest = min(1 + max(len(one.words) for one in trained), 2 * LONGEST)
-    return np.array([padded([*one.words, BOUNDARY], longest) for one in trained])
+def _searched(test: HeldOut, decoder: Decoder, width: int) -> list[float]:
+    numbers = range(len(test.networks.preference.responses))
+    found = beam_search(decoder, test.networks.trie, [numbers], width)
+    return [found.get(number, -np.inf) for number in numbers]

@@ -17,7 +17,7 @@ from smartreply.text.replies import bare_reply
 from smartreply.text.tokens import normalize
 from smartreply_pipelines.evaluation.figures import Figure, figure
 from smartreply_pipelines.evaluation.held_out import MODEL, HeldOut
-from smartreply_pipelines.training.examples import SHORT_WORDS
+from smartreply_pipelines.training.examples import SHORT_WORDS, on_every_core
 
 CONSTANT = "commonest three"
 LISTED_INTENTS = 12
@@ -90,6 +90,7 @@ def likeness_figures(test: HeldOut) -> Iterator[Figure]:
         MODEL: [[one.text for one in chosen] for chosen in test.suggestions[MODEL]],
         CONSTANT: [[test.model.responses[number].text for number in _commonest(test)]] * len(test.rows),
     }
+    on_every_core(_word_vectors, {*test.openers})
     for system, offered in systems.items():
         for measure, score in measures.items():
             pairs = zip(offered, test.openers, strict=True)

@@ -11,7 +11,7 @@ import numpy as np
 from smartreply.errors import SmartReplyError
 from smartreply.model.model import Model
 from smartreply.model.responses import Response
-from smartreply.results import REASONS, Result
+from smartreply.results import REASONS
 from smartreply.suggester import Suggester
 from smartreply_pipelines.layout import HISTORY
 from smartreply_pipelines.training.examples import Example
@@ -34,23 +34,23 @@ class Comparison(NamedTuple):
 
 def compare(model: Model, examples: Sequence[Example]) -> tuple[Comparison, Comparison]:
     """Of the ranking: how often the first reply does what the real one did. Of the trigger: its AUC."""
-    own, starters = (
-        [suggester.answer(one.message, force=True).result for one in examples]
-        for suggester in (Suggester(one, skip_gates=REASONS) for one in (model, replace(model, preference=None)))
-    )
-    acts, short = {one.id: one.act for one in model.responses}, np.array([one.short for one in examples])
-    real = np.array([like.act if (like := real_response(one, model.responses)) else "" for one in examples])
+    own, starter = (Suggester(one, skip_gates=REASONS) for one in (model, replace(model, preference=None)))
+    acts, answered = {one.id: one.act for one in model.responses}, [one for one in examples if one.short]
+    real = np.array([like.act if (like := real_response(one, model.responses)) else "" for one in answered])
 
-    def hits(results: Sequence[Result]) -> np.ndarray:
-        return (real == [acts[one.suggestions[0].id] if one.suggestions else None for one in results])[short > 0]
+    def hits(suggester: Suggester) -> np.ndarray:
+        offered = (suggester.answer(one.message, force=True).result.suggestions for one in answered)
+        return real == [acts[some[0].id] if some else None for some in offered]
 
-    def outranked(results: Sequence[Result]) -> np.ndarray:
+    def outranked(suggester: Suggester) -> np.ndarray:
         """For each message with a short reply, the share of unanswered mail that scores lower."""
-        scores = np.array([one.trigger_score for one in results])
-        return np.searchsorted(np.sort(scores[short == 0]), scores[short == 1]) / max(np.sum(short == 0), 1)
+        never, briefly = (
+            [suggester.trigger.trigger_score(one.message) for one in examples if one.short == short] for short in (0, 1)
+        )
+        return np.searchsorted(np.sort(never), briefly) / max(len(never), 1)
 
-    ranking = paired(hits(own), hits(starters))._replace(thanks=float(np.mean(real[short > 0] == "thanks")))
-    return ranking, paired(outranked(own), outranked(starters))
+    ranking = paired(hits(own), hits(starter))._replace(thanks=float(np.mean(real == "thanks")))
+    return ranking, paired(outranked(own), outranked(starter))
 
 
 def real_response(example: Example, responses: Sequence[Response]) -> Response | None:

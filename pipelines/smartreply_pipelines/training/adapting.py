@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from smartreply.atomic import write_atomically
-from smartreply.model.features import TEXT_VECTOR
+from smartreply.message import Message
 from smartreply.model.folder import load_starter, save_model
 from smartreply.model.heads import RISKS
 from smartreply.model.kinds import with_kinds, with_vectors
@@ -26,15 +26,15 @@ from smartreply_pipelines.evaluation.verdict import LEAST_VALIDATION, compare
 from smartreply_pipelines.layout import HISTORY, PREPROCESSED, RESPONSES, SHARDS, TRAINED
 from smartreply_pipelines.preprocessing.tables import read_rows, read_summary
 from smartreply_pipelines.training.encoding import encode
-from smartreply_pipelines.training.examples import Example
+from smartreply_pipelines.training.examples import Example, on_every_core
 from smartreply_pipelines.training.ranker import train_ranker
 from smartreply_pipelines.training.sampling import sampled_rows
 from smartreply_pipelines.training.trials import own_pairs, trials
 
 MOST_WORDS, MOST_REPLY_WORDS = 6_000, 800
 FIT_TO_LOSE = 0.02
-CENTRES, STRANGE = 16, 0.02
-"""So many centres sum up the training mail. This share of validation mail is far enough from them to count half."""
+CENTRES, SUMMED_UP, STRANGE = 16, 400, 0.02
+"""So many centres sum up so many training messages. This share of validation mail is far enough off to count half."""
 
 
 def train(work: Path, seed: int = 0, beam_args: Sequence[str] = ()) -> None:
@@ -92,10 +92,12 @@ def _preference(
     words = _common_words(work)
     said = Counter(word for one in training for word in tokenize(one.opener))
     reply_words = sorted(said.keys() & words, key=lambda word: (-said[word], word))[:MOST_REPLY_WORDS]
-    untrained = untrained_preference(model.responses, words, reply_words, [*load_reader().kinds, *RISKS, TEXT_VECTOR])
+    untrained = untrained_preference(model.responses, words, reply_words, [*load_reader().kinds, *RISKS])
     preference, history = train_preference(training, validation, untrained, model.responses, seed_everything(seed))
 
-    known, held_out = (np.array([one.message.vector() for one in part if one.short]) for part in (training, validation))
+    answered, unseen = ([one.message for one in part if one.short] for part in (training, validation))
+    sample = answered[:: len(answered) // SUMMED_UP + 1]
+    known, held_out = (np.array(on_every_core(Message.vector, part)) for part in (sample, unseen))
     centres = KMeans(min(CENTRES, len(np.unique(known, axis=0))), random_state=seed).fit(known).cluster_centers_
     familiar = Calibration(familiar=float(np.quantile((held_out @ centres.T).max(axis=1), STRANGE)))
     preference = replace(preference, weights={**preference.weights, "mail.centres": centres}, calibration=familiar)

@@ -50,9 +50,10 @@ def real_examples(
         windows = MOST_WINDOWS if row["split"] == "test" else 0  # They serve only the gates, which no build trains.
         email = Email(row["text"], row["subject"], thread=row["turns"])
         message = read(email, reader, Signals(*map(row.get, Signals._fields)), windows=windows)
-        message.vector()  # Here, since the threads share the work.
         if row["reply"] is None:
             return Example(message, 0.0, stands_for=row["stands_for"])
+        if row["split"] != "train":
+            message.vector()  # Or else scoring would, on one core.
         sentence = opener(row["reply_anonymized"])
         like, shares, strength = matcher.match(sentence)
         if (exact := numbers.get(wordings.get(normalize(sentence), ""))) is not None:
