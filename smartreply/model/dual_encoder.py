@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from smartreply.model.features import Features
+from smartreply.model.features import GRAM_TYPES, Features
 from smartreply.model.layers import VECTOR_SCALE, Layers, Tensor
 
 POINT, LABEL_SCALE = 96, 4.0
 
 
 def message_points(layers: Layers, features: Features) -> Tensor:
-    grams = layers.bags("dual.grams", features.grams_by_type(), 8)
+    grams = layers.bags("dual.grams", features.grams, GRAM_TYPES, 8)
     inputs = layers.ops.concatenate([layers.dropout(features.dense, 0.3), grams, features.cues], axis=1)
     hidden = layers.dropout(layers.relu(layers.dense("dual.hidden", inputs, 256)), 0.4)
     return layers.dense("dual.message", hidden, POINT)

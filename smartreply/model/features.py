@@ -13,6 +13,8 @@ from smartreply.text.tokens import tokenize
 
 ASK_WORDS, BODY_WORDS, SUBJECT_WORDS, LSTM_WORDS = 32, 128, 12, 16
 TEXT_VECTOR, ASK_VECTOR = "vector of the text", "vector of the ask"
+GRAM_TYPES = np.eye(5, dtype=np.float32).repeat([ASK_WORDS, ASK_WORDS, BODY_WORDS, BODY_WORDS, SUBJECT_WORDS], axis=1)
+"""The places in `Features.grams` of the unigrams and bigrams of the ask, the same of the body, and subject words."""
 
 
 class Features(NamedTuple):
@@ -28,11 +30,6 @@ class Features(NamedTuple):
     """The text's length, whether it asks, whether by a question, whether it replies or forwards."""
     signals: Tensor
     """1 for yes, -1 for no, 0 for unknown."""
-
-    def grams_by_type(self) -> list[Tensor]:
-        """Unigrams and bigrams of the ask, the same of the body, and subject words."""
-        edges = np.cumsum([0, ASK_WORDS, ASK_WORDS, BODY_WORDS, BODY_WORDS, SUBJECT_WORDS]).tolist()
-        return [self.grams[:, start:end] for start, end in zip(edges, edges[1:], strict=False)]
 
 
 def featurize(message: Message, words: Vocabulary, reads: Sequence[str]) -> Features:

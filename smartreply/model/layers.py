@@ -52,14 +52,16 @@ class Layers:
     def embed(self, name: str, ids: Tensor, shape: Sequence[int], initializer: str = "random_uniform") -> Tensor:
         return self.ops.take(self.weight(f"{name}.embeddings", shape, initializer), ids, axis=0)
 
-    def bags(self, name: str, grams: Sequence[Tensor], size: int) -> Tensor:
-        """The embeddings of each type of n-gram, summed, and scaled so that long mail does not shout."""
-        ops, sums = self.ops, []
-        for buckets in grams:
-            present = ops.where(buckets != PADDING, np.float32(1), np.float32(0))
-            present = self.dropout(present / ops.sqrt(ops.maximum(ops.sum(present, axis=1, keepdims=True), 1)), 0.5)
-            sums.append((present[:, None] @ self.embed(name, buckets, (BUCKETS, size), "zeros"))[:, 0])
-        return GRAM_SCALE * ops.concatenate(sums, axis=1)
+    def bags(self, name: str, grams: Tensor, types: np.ndarray, size: int) -> Tensor:
+        """The embeddings of each type of n-gram, summed, and scaled so that long mail does not shout.
+
+        `grams` are buckets [rows, places], and `types` is a mask [types, places].
+        """
+        ops = self.ops
+        present = ops.where(grams[:, None] != PADDING, types, np.float32(0))
+        present = self.dropout(present / ops.sqrt(ops.maximum(ops.sum(present, axis=2, keepdims=True), 1)), 0.5)
+        sums = present @ self.embed(name, grams, (BUCKETS, size), "zeros")
+        return GRAM_SCALE * ops.reshape(sums, (-1, len(types) * size))
 
     def relu(self, values: Tensor) -> Tensor:
         return self.ops.maximum(values, 0)

@@ -1,6 +1,6 @@
 """The trigger: will this message get a short reply?"""
 
-from smartreply.model.features import Features
+from smartreply.model.features import GRAM_TYPES, Features
 from smartreply.model.layers import Layers, Tensor
 
 HIDDEN_LAYERS = {"first": 96, "second": 48, "third": 24}
@@ -10,7 +10,7 @@ for that reason the subject's words are left out altogether."""
 
 
 def trigger_logits(layers: Layers, features: Features) -> Tensor:
-    grams = layers.bags("trigger.grams", features.grams_by_type()[:-1], 4)
+    grams = layers.bags("trigger.grams", features.grams, GRAM_TYPES[:-1], 4)
     inputs = [DENSE * layers.dropout(features.dense, 0.3), GRAMS * grams, CUES * features.cues, features.signals]
     values = layers.ops.concatenate(inputs, axis=1)
     for name, size in HIDDEN_LAYERS.items():

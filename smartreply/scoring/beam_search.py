@@ -9,6 +9,8 @@ from smartreply.model.vocabulary import BOUNDARY
 from smartreply.scoring.trie import ROOT, Trie
 
 WIDTH = 8
+Hypothesis = tuple[float, int, int, int]
+"""Its score, its node, its group, and the row of the state that it continues."""
 
 
 def beam_search(
@@ -23,12 +25,12 @@ def beam_search(
     `energy` is added to the score of each word of the vocabulary.
     """
     branches, ended, state = [*map(trie.branches, groups)], {}, decoder.start
-    # A hypothesis is its score, its node, its group, and the row of the state that it continues.
     hypotheses = [(0.0, ROOT, group, 0) for group in range(len(groups))]
     while hypotheses:
         rows, words = np.array([(row, trie.words[node]) for _, node, _, row in hypotheses]).T
         state, log_probabilities = decoder.advance(state.take(rows), words)
-        of_next, beams = (log_probabilities + energy).item, [list[tuple[float, int, int, int]]() for _ in groups]
+        of_next = (log_probabilities + energy).item
+        beams: list[list[Hypothesis]] = [[] for _ in groups]
         for row, (score, node, group, _) in enumerate(hypotheses):
             ended[node] = score + of_next(row, BOUNDARY)
             for child in branches[group][node]:

@@ -23,7 +23,8 @@ class Trie:
         """The part that leads to these responses: the children of each of its nodes."""
         children: dict[int, list[int]] = {ROOT: []}
         for number in numbers:
-            node, below = self.ends[number], list[int]()
+            node = self.ends[number]
+            below: list[int] = []
             while node not in children:
                 children[node], node, below = below, self._parents[node], [node]
             children[node] += below
