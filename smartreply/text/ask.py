@@ -1,6 +1,7 @@
 """The sentence that a reply has to answer."""
 
 import re
+from functools import lru_cache
 
 from smartreply.text.sentences import sentences
 
@@ -30,7 +31,7 @@ _SELF_CONTAINED_WORDS, _MANY = 4, 3
 
 def find_ask(text: str) -> str:
     """The last question, or else the last request, or "" if the sender asks nothing."""
-    found = sentences(text.replace("’", "'"))
+    found = _sentences(text)
     earnest = [place for place, sentence in enumerate(found) if not _COURTESY.search(sentence)]
     asks = [place for place in earnest if "?" in found[place][-3:]]
     asks = asks or [place for place in earnest if _REQUEST.search(found[place])]
@@ -44,7 +45,7 @@ def find_ask(text: str) -> str:
 
 def questions(text: str) -> list[str]:
     """Those that are meant, and stand on their own."""
-    asked = (sentence for sentence in sentences(text.replace("’", "'")) if "?" in sentence[-3:])
+    asked = (sentence for sentence in _sentences(text) if "?" in sentence[-3:])
     return [one for one in asked if len(one.split()) >= _SELF_CONTAINED_WORDS and not _COURTESY.search(one)]
 
 
@@ -52,3 +53,9 @@ def takes_no_yes(text: str) -> bool:
     """It asks only what, where or how much; or so many things that a yes could be to any."""
     asked = questions(text)
     return len(asked) >= _MANY or (len(asked) == text.count("?") > 0 and all(map(_OPEN.match, asked)))
+
+
+@lru_cache(8)
+def _sentences(text: str) -> tuple[str, ...]:
+    """Reading, the gates, selection and the slots all ask about one text."""
+    return tuple(sentences(text.replace("’", "'")))
