@@ -1,6 +1,6 @@
 """Beam search along the trie: the decoder's work is width × length, whatever the size of the response set."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 
@@ -16,7 +16,7 @@ Hypothesis = tuple[float, int, int, int]
 def beam_search(
     decoder: Decoder,
     trie: Trie,
-    groups: Sequence[Collection[int]],
+    groups: Sequence[Set[int]],
     width: int = WIDTH,
     energy: np.ndarray | float = 0.0,
 ) -> dict[int, float]:
@@ -24,7 +24,7 @@ def beam_search(
 
     `energy` is added to the score of each word of the vocabulary.
     """
-    branches, ended, state = [*map(trie.branches, groups)], {}, decoder.start
+    found, state = {}, decoder.start
     hypotheses = [(0.0, ROOT, group, 0) for group in range(len(groups))]
     while hypotheses:
         rows, words = np.array([(row, trie.words[node]) for _, node, _, row in hypotheses]).T
@@ -32,8 +32,10 @@ def beam_search(
         of_next = (log_probabilities + energy).item
         beams: list[list[Hypothesis]] = [[] for _ in groups]
         for row, (score, node, group, _) in enumerate(hypotheses):
-            ended[node] = score + of_next(row, BOUNDARY)
-            for child in branches[group][node]:
+            for number in trie.endings.get(node, ()):
+                if number in groups[group]:
+                    found[number] = score + of_next(row, BOUNDARY)
+            for child in trie.children(node, groups[group]):
                 beams[group].append((score + of_next(row, trie.words[child]), child, group, row))
         hypotheses = [hypothesis for beam in beams for hypothesis in sorted(beam, reverse=True)[:width]]
-    return {number: ended[trie.ends[number]] for group in groups for number in group if trie.ends[number] in ended}
+    return found

@@ -1,6 +1,7 @@
 """The response set as a prefix tree of word ids."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
 
 from smartreply.model.vocabulary import BOUNDARY
 
@@ -9,23 +10,20 @@ ROOT = 0
 
 class Trie:
     def __init__(self, replies: Iterable[Sequence[int]]) -> None:
-        nodes: dict[tuple[int, int], int] = {}
-        self.ends: list[int] = []
-        """Each response's last node. Several share one when they differ only in unknown words."""
-        for words in replies:
+        self._children: dict[int, dict[int, int]] = defaultdict(dict)
+        self._below: dict[int, set[int]] = defaultdict(set)
+        self.words = [BOUNDARY]
+        self.endings: dict[int, list[int]] = {}
+        """The responses that end at a node. Several do when they differ only in unknown words."""
+        for number, words in enumerate(replies):
             node = ROOT
             for word in words:
-                node = nodes.setdefault((node, word), len(nodes) + 1)
-            self.ends.append(node)
-        self._parents, self.words = zip((ROOT, BOUNDARY), *nodes, strict=True)
+                node = self._children[node].setdefault(word, len(self.words))
+                if node == len(self.words):
+                    self.words.append(word)
+                self._below[node].add(number)
+            self.endings.setdefault(node, []).append(number)
 
-    def branches(self, numbers: Iterable[int]) -> dict[int, list[int]]:
-        """The part that leads to these responses: the children of each of its nodes."""
-        children: dict[int, list[int]] = {ROOT: []}
-        for number in numbers:
-            node = self.ends[number]
-            below: list[int] = []
-            while node not in children:
-                children[node], node, below = below, self._parents[node], [node]
-            children[node] += below
-        return children
+    def children(self, node: int, numbers: Set[int]) -> list[int]:
+        """Those that lead to some of these responses."""
+        return [child for child in self._children.get(node, {}).values() if not numbers.isdisjoint(self._below[child])]
