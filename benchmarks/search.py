@@ -35,13 +35,13 @@ def main() -> None:
     networks = Networks(preference) if preference else starter_networks()
     spelt = replies([one.words for one in networks.preference.responses if one.words])
     rows = np.array([padded([*words, BOUNDARY], 12) for words in spelt[: max(SIZES)]])
-    tries = {size: (Trie(spelt[:size]), set(range(size))) for size in SIZES}
+    tries = {size: Trie(spelt[:size]) for size in SIZES}
     beam, exhaustive, agreed = defaultdict(list), defaultdict(list), defaultdict(list)
     for mail in sample(given.mail)[:MESSAGES]:
         decoder = networks.decoder(networks.features(read(Email(mail["body"]), load_reader())))
-        for size, (trie, numbers) in tries.items():
+        for size, trie in tries.items():
             start = perf_counter()
-            found = beam_search(decoder, trie, [numbers])
+            found = beam_search(decoder, trie, [range(size)])
             middle = perf_counter()
             best = decoder.score(rows[:size]).max()
             beam[size].append(middle - start)

@@ -69,9 +69,9 @@ class Networks:
         """The dual encoder's chances; the fitting responses that the LSTM reaches; and their SCORES [reached, 4]."""
         dual = log_softmax(self.layers.weights["responses.points"] @ message_points(self.layers, features)[0])
         # A beam for each polarity is the paper's second pass: likely yeses cannot crowd out the noes.
-        groups = defaultdict(set)
-        for number in (number for meaning in meanings for number in self._numbers.get(meaning, ())):
-            groups[self.preference.responses[number].polarity].add(number)
+        groups = defaultdict(list)
+        for number in sorted(number for meaning in meanings for number in self._numbers.get(meaning, ())):
+            groups[self.preference.responses[number].polarity].append(number)
         of_words, of_replies = self._energies(tone)
         found = beam_search(self.decoder(features), self.trie, list(groups.values()), energy=of_words)
         numbers = np.array(list(found), int)

@@ -90,5 +90,5 @@ def _decoder(test: HeldOut, pair: Example) -> Decoder:
 
 def _searched(test: HeldOut, decoder: Decoder, width: int) -> list[float]:
     numbers = range(len(test.networks.preference.responses))
-    found = beam_search(decoder, test.networks.trie, [set(numbers)], width)
+    found = beam_search(decoder, test.networks.trie, [numbers], width)
     return [found.get(number, -np.inf) for number in numbers]
