@@ -26,7 +26,7 @@ def bag_of_words(messages: Sequence[str], responses: Sequence[int], tests: Seque
     """Chances [tests, size] from a multiclass logistic regression on the commonest unigrams and bigrams."""
     chances = np.zeros((len(tests), size))
     if len(set(responses)) > 1 and tests:
-        classifier = make_pipeline(tf_idf(2, 4_000), LogisticRegression(C=10, max_iter=60)).fit(messages, responses)
+        classifier = make_pipeline(tf_idf(2, 4_000), LogisticRegression(C=10, max_iter=500)).fit(messages, responses)
         chances[:, classifier.classes_] = classifier.predict_proba(tests)
     return chances
 
