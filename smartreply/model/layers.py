@@ -61,7 +61,8 @@ class Layers:
         present = ops.where(grams[:, None] != PADDING, types, np.float32(0))
         present = self.dropout(present / ops.sqrt(ops.maximum(ops.sum(present, axis=2, keepdims=True), 1)), 0.5)
         sums = present @ self.embed(name, grams, (BUCKETS, size), "zeros")
-        return GRAM_SCALE * ops.reshape(sums, (-1, len(types) * size))
+        # A stored model's embeddings may have another size.
+        return GRAM_SCALE * ops.reshape(sums, (-1, len(types) * sums.shape[-1]))
 
     def relu(self, values: Tensor) -> Tensor:
         return self.ops.maximum(values, 0)
